@@ -7,6 +7,8 @@
 
 #include <stdint.h>
 
+#include "op_numbers.h"
+
 #define TADPOLE_API __attribute__((visibility("default")))
 
 #ifdef __cplusplus
@@ -50,6 +52,14 @@ typedef enum {
   TADPOLE_SOFTMAX = 24
 } tadpole_family;
 
+/* libnd4j's codes. */
+typedef enum {
+  TADPOLE_BOOL = 1, TADPOLE_HALF = 3, TADPOLE_FLOAT32 = 5, TADPOLE_DOUBLE = 6, TADPOLE_INT8 = 7, TADPOLE_INT16 = 8, TADPOLE_INT32 = 9, TADPOLE_INT64 = 10, TADPOLE_UINT8 = 11, TADPOLE_UINT16 = 12, TADPOLE_UINT32 = 13, TADPOLE_UINT64 = 14, TADPOLE_BFLOAT16 = 17
+} tadpole_data_type;
+
+/* The words of the longest shapeInfo, that of rank 32. */
+#define TADPOLE_MAX_SHAPE_INFO 68
+
 typedef struct {
   void* data;               /* the element whose coordinates are all 0 */
   const int64_t* shapeInfo; /* libnd4j's descriptor, in host memory */
@@ -69,13 +79,76 @@ typedef struct {
 /* Runs one op. On CUDA it queues the work on the call's stream and does not wait. */
 TADPOLE_API int32_t tadpole_exec(const tadpole_call* call);
 
+/* ---- libnd4j's names for tadpole_exec ---- */
+
+/* The optional parts of a call. A null pointer to it stands for all zeros. */
+typedef struct {
+  const int64_t* dimensions;
+  const double* params;
+  int32_t numDimensions, numParams;
+  void* stream;
+} tadpole_options;
+
+/* clang-format off */
+/* Each is int32_t tadpole_NAME(opNum, x, y, z, options), such as tadpole_execScalar. */
+#define TADPOLE_BINARY_ENTRY_POINTS(X) \
+  X(execScalar, TADPOLE_SCALAR) \
+  X(execScalarBool, TADPOLE_SCALAR_BOOL) \
+  X(execScalarInt, TADPOLE_SCALAR_INT) \
+  X(execPairwiseTransform, TADPOLE_PAIRWISE) \
+  X(execPairwiseTransformBool, TADPOLE_PAIRWISE_BOOL) \
+  X(execPairwiseTransformInt, TADPOLE_PAIRWISE_INT) \
+  X(execBroadcast, TADPOLE_BROADCAST) \
+  X(execBroadcastBool, TADPOLE_BROADCAST_BOOL) \
+  X(execBroadcastInt, TADPOLE_BROADCAST_INT) \
+  X(execReduce3, TADPOLE_REDUCE3)
+
+/* Each is int32_t tadpole_NAME(opNum, x, z, options), such as tadpole_execIsMax. */
+#define TADPOLE_UNARY_ENTRY_POINTS(X) \
+  X(execTransformSame, TADPOLE_TRANSFORM_SAME) \
+  X(execTransformFloat, TADPOLE_TRANSFORM_FLOAT) \
+  X(execTransformStrict, TADPOLE_TRANSFORM_STRICT) \
+  X(execTransformBool, TADPOLE_TRANSFORM_BOOL) \
+  X(execTransformAny, TADPOLE_TRANSFORM_ANY) \
+  X(execReduceFloat, TADPOLE_REDUCE_FLOAT) \
+  X(execReduceSame, TADPOLE_REDUCE_SAME) \
+  X(execReduceBool, TADPOLE_REDUCE_BOOL) \
+  X(execReduceLong, TADPOLE_REDUCE_LONG) \
+  X(execIndexReduce, TADPOLE_INDEX_REDUCE) \
+  X(execSummaryStats, TADPOLE_SUMMARY_STATS) \
+  X(execIsMax, TADPOLE_IS_MAX) \
+  X(execSoftmax, TADPOLE_SOFTMAX)
+/* clang-format on */
+
+#define TADPOLE_DECLARE(NAME, FAMILY) \
+  TADPOLE_API int32_t tadpole_##NAME(int32_t opNum, const tadpole_array* x, const tadpole_array* y, const tadpole_array* z, const tadpole_options* options);
+TADPOLE_BINARY_ENTRY_POINTS(TADPOLE_DECLARE)
+#undef TADPOLE_DECLARE
+
+#define TADPOLE_DECLARE(NAME, FAMILY) \
+  TADPOLE_API int32_t tadpole_##NAME(int32_t opNum, const tadpole_array* x, const tadpole_array* z, const tadpole_options* options);
+TADPOLE_UNARY_ENTRY_POINTS(TADPOLE_DECLARE)
+#undef TADPOLE_DECLARE
+
+/* `generator` is {seed, position}, and the call advances the position. x and y are null where the op takes none. */
+TADPOLE_API int32_t tadpole_execRandom(int32_t opNum, uint64_t generator[2], const tadpole_array* x, const tadpole_array* y, const tadpole_array* z, const tadpole_options* options);
+
 /* Writes 1 at position indices[t] of each TAD t of z, and 0 elsewhere. An index outside its TAD leaves only zeros.
  * `indices` is INT64, with one element per TAD in c order. */
-TADPOLE_API int32_t tadpole_fillDimensionalIsMax(const tadpole_array* indices, const tadpole_array* z,
-                                                 const int64_t* dimensions, int32_t numDimensions, void* stream);
+TADPOLE_API int32_t tadpole_fillDimensionalIsMax(const tadpole_array* indices, const tadpole_array* z, const tadpole_options* options);
 
 /* The message of this thread's last error, valid until its next one. Never null. */
 TADPOLE_API const char* tadpole_last_error(void);
+
+/* ---- Descriptors and files ---- */
+
+/* Writes the 2 * rank + 4 words of a shapeInfo. Strides count elements; null means dense, in c order. */
+TADPOLE_API int32_t tadpole_make_shape_info(int32_t dataType, int32_t rank, const int64_t* extents, const int64_t* strides, int64_t* shapeInfo);
+
+/* Reads a NumPy .npy file into new host memory, which the caller returns through tadpole_free. */
+TADPOLE_API int32_t tadpole_load_npy(const char* path, void** data, int64_t shapeInfo[TADPOLE_MAX_SHAPE_INFO]);
+/* Writes an array of any layout and device. If it fails, a file already at `path` stays whole. */
+TADPOLE_API int32_t tadpole_save_npy(const char* path, const tadpole_array* array, void* stream);
 
 /* ---- The op tables ---- */
 
@@ -115,6 +188,8 @@ TADPOLE_API int32_t tadpole_cuda_device_count(void);
 /* Gives at least 64-byte aligned memory, to be returned through tadpole_free. 0 bytes give a null pointer. */
 TADPOLE_API int32_t tadpole_allocate(int64_t bytes, int32_t device, void* stream, void** data);
 TADPOLE_API int32_t tadpole_free(void* data, int32_t device, void* stream);
+/* Freed memory is kept for reuse, up to a bound (docs/memory.md). This gives it back to the system. */
+TADPOLE_API int32_t tadpole_trim_memory(void);
 /* Copies bytes between any two devices. Host memory may be read or reused as soon as it returns. */
 TADPOLE_API int32_t tadpole_copy(void* to, int32_t toDevice, const void* from, int32_t fromDevice, int64_t bytes,
                                  void* stream);

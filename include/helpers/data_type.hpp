@@ -1,13 +1,11 @@
 // The 13 common types: libnd4j's codes for them, and the lists that the macros of dispatch.hpp walk.
 #pragma once
 
-#include <boost/preprocessor/seq/for_each.hpp>
-#include <boost/preprocessor/stringize.hpp>
-#include <boost/preprocessor/tuple/elem.hpp>
 #include <concepts>
 #include <cstdint>
 
 #include "float16.hpp"
+#include "preprocessor.hpp"
 
 // Columns: enumerator, C++ type, libnd4j's code, the type's bits in a shapeInfo's options word.
 // clang-format off

@@ -1,12 +1,6 @@
 // Macros that turn a list of types or an op table into a switch or into instantiations.
 #pragma once
 
-#include <boost/preprocessor/seq/elem.hpp>
-#include <boost/preprocessor/seq/for_each.hpp>
-#include <boost/preprocessor/seq/for_each_product.hpp>
-#include <boost/preprocessor/tuple/elem.hpp>
-#include <boost/preprocessor/tuple/rem.hpp>
-
 #include "data_type.hpp"
 
 /// Runs the statement that follows TYPES with ALIAS naming the C++ type of `type`. Does nothing for a type outside
@@ -40,7 +34,7 @@
   <TADPOLE_TYPE_OF(BOOST_PP_SEQ_ELEM(1, product)), TADPOLE_TYPE_OF(BOOST_PP_SEQ_ELEM(2, product))> \
       BOOST_PP_TUPLE_ELEM(1, BOOST_PP_SEQ_ELEM(0, product));
 
-/// Runs the statement that follows TABLE with `Op` naming the struct of row `opNum`, and `Accepted` its types. Does
+/// Runs the statement that follows TABLE with `Op` naming the struct of row `kOpNum`, and `Accepted` its types. Does
 /// nothing for a number outside TABLE.
 #define DISPATCH_BY_OPNUM(opNum, TABLE, ...)                     \
   switch (opNum) {                                               \
@@ -50,6 +44,7 @@
   }
 #define TADPOLE_OP_CASE(r, statement, row)                                       \
   case BOOST_PP_TUPLE_ELEM(0, row): {                                            \
+    [[maybe_unused]] constexpr int kOpNum = BOOST_PP_TUPLE_ELEM(0, row); \
     using Op = tadpole::ops::BOOST_PP_TUPLE_ELEM(1, row);                        \
     using Accepted [[maybe_unused]] = tadpole::ops::BOOST_PP_TUPLE_ELEM(2, row); \
     TADPOLE_STATEMENT(statement);                                                \

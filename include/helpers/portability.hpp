@@ -8,6 +8,13 @@
 #define TADPOLE_OP inline __attribute__((always_inline))
 #endif
 
+/// Host and device, and too long to inline. Each file has its own copy, so none is shared between ISA builds either.
+#ifdef __CUDACC__
+#define TADPOLE_CALLED [[maybe_unused]] static __host__ __device__ __noinline__
+#else
+#define TADPOLE_CALLED [[maybe_unused]] static __attribute__((noinline))
+#endif
+
 namespace tadpole {
 
 /// std::bit_cast, which device code cannot call.

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <exception>
 #include <new>
+#include <system_error>
 
 namespace tadpole::core {
 namespace {
@@ -27,6 +28,8 @@ std::int32_t reportCurrentException(const char* context) noexcept {
     return report(error.status(), context, error.what());
   } catch (const std::bad_alloc&) {
     return report(TADPOLE_OUT_OF_MEMORY, context, "out of host memory");
+  } catch (const std::system_error& error) {
+    return report(TADPOLE_IO_ERROR, context, error.code().message().c_str());
   } catch (const std::exception& error) {
     return report(TADPOLE_INTERNAL_ERROR, context, error.what());
   }

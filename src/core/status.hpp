@@ -11,11 +11,16 @@ namespace tadpole::core {
 
 /// Throws an invalid-argument Error whose message is the parts, written one after another.
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail(Parts... parts) {
   std::ostringstream message;
   message.precision(15);
   (message << ... << parts);
   throw Error(message.str());
+}
+
+template <class... Pointers>
+void requirePointers(Pointers... pointers) {
+  if (((pointers == nullptr) || ...)) fail("a required pointer is null");
 }
 
 /// Stores the exception being handled as this thread's last error, behind `context` and a colon, and gives its status.

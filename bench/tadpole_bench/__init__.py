@@ -1,0 +1,1 @@
+"""Times tadpole beside its peers and the memory floor. scripts/bench runs it."""

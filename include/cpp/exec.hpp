@@ -1,0 +1,110 @@
+// libnd4j's entry points. An operand is an NDArray, a Scalar or a tadpole_array over the caller's own memory.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <ranges>
+#include <span>
+
+#include "../helpers/data_type.hpp"
+#include "../helpers/error.hpp"
+#include "../tadpole.h"
+
+namespace tadpole {
+
+/// Throws the Error that a status of the C interface stands for.
+inline void check(std::int32_t status) {
+  if (status != TADPOLE_OK) throw Error(tadpole_last_error(), status);
+}
+
+/// Where memory lives, and the stream on which work on it is queued.
+struct Place {
+  std::int32_t device = 0;  ///< 0: host; k + 1: CUDA device k
+  void* stream = nullptr;
+};
+
+/// A list argument: braces, or any contiguous range. It must not outlive the call that it is written in.
+template <class T>
+class List : public std::span<const T> {
+ public:
+  using std::span<const T>::span;
+  List() = default;
+  List(std::span<const T> values) : std::span<const T>(values) {}
+  List(std::initializer_list<T> values) : std::span<const T>(values.begin(), values.size()) {}
+
+  [[nodiscard]] std::int32_t count() const { return static_cast<std::int32_t>(this->size()); }
+};
+
+struct Options {
+  // NOLINTBEGIN(readability-redundant-member-init): they let a caller leave these out.
+  List<std::int64_t> dimensions = {};
+  List<double> params = {};
+  // NOLINTEND(readability-redundant-member-init)
+  void* stream = nullptr;
+
+  [[nodiscard]] tadpole_options toC() const {
+    return {dimensions.data(), params.data(), dimensions.count(), params.count(), stream};
+  }
+};
+
+/// A number as a rank-0 operand on the host, such as the y of execScalar.
+template <class T>
+class Scalar {
+ public:
+  explicit Scalar(T value) : value_(value) {}
+  operator tadpole_array() const { return {const_cast<T*>(&value_), kShapeInfo.data(), 0}; }
+
+ private:
+  static constexpr std::array<std::int64_t, 4> kShapeInfo{0, optionsOf(kDataTypeOf<T>), 1, 'c'};
+  T value_;
+};
+
+/// Any op, by family and number.
+inline void exec(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs, List<tadpole_array> outputs, const Options& options = {}) {
+  const tadpole_call call{family, opNum, inputs.count(), outputs.count(), options.dimensions.count(), options.params.count(),
+                          inputs.data(), outputs.data(), options.dimensions.data(), options.params.data(), options.stream};
+  check(tadpole_exec(&call));
+}
+
+#define TADPOLE_DEFINE(NAME, FAMILY) \
+  inline void NAME(std::int32_t opNum, const tadpole_array& x, const tadpole_array& y, const tadpole_array& z, const Options& options = {}) { \
+    exec(FAMILY, opNum, {x, y}, {&z, 1}, options); \
+  }
+TADPOLE_BINARY_ENTRY_POINTS(TADPOLE_DEFINE)
+#undef TADPOLE_DEFINE
+
+#define TADPOLE_DEFINE(NAME, FAMILY) \
+  inline void NAME(std::int32_t opNum, const tadpole_array& x, const tadpole_array& z, const Options& options = {}) { \
+    exec(FAMILY, opNum, {&x, 1}, {&z, 1}, options); \
+  }
+TADPOLE_UNARY_ENTRY_POINTS(TADPOLE_DEFINE)
+#undef TADPOLE_DEFINE
+
+/// The state of a stream of random draws. Each random op advances it.
+struct Generator {
+  explicit Generator(std::uint64_t seed, std::uint64_t position = 0) : state{seed, position} {}
+  std::array<std::uint64_t, 2> state;
+};
+
+/// `inputs` are the arrays that the op's row lists before z.
+inline void execRandom(std::int32_t opNum, Generator& generator, List<tadpole_array> inputs, const tadpole_array& z, const Options& options = {}) {
+  if (inputs.size() > 2) throw Error("a random op takes at most two input arrays");
+  const tadpole_options given = options.toC();
+  check(tadpole_execRandom(opNum, generator.state.data(), inputs.empty() ? nullptr : inputs.data(), inputs.size() < 2 ? nullptr : &inputs[1], &z, &given));
+}
+
+inline void fillDimensionalIsMax(const tadpole_array& indices, const tadpole_array& z, const Options& options = {}) {
+  const tadpole_options given = options.toC();
+  check(tadpole_fillDimensionalIsMax(&indices, &z, &given));
+}
+
+/// The opNum of an op, by the names of docs/ops.md.
+inline std::int32_t findOp(const char* family, const char* name) {
+  std::int32_t familyNum = 0;
+  std::int32_t opNum = 0;
+  check(tadpole_find_op(family, name, &familyNum, &opNum));
+  return opNum;
+}
+
+}  // namespace tadpole

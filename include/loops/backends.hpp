@@ -1,0 +1,52 @@
+// What src/cpu and src/cuda offer to src/core. Failures are thrown as Error.
+#pragma once
+
+#include <cstdint>
+
+#include "plan.hpp"
+
+namespace tadpole::cpu {
+
+void run(const loops::MapPlan& plan);
+void run(const loops::ReducePlan& plan);
+/// Replaces each value with the sum up to and including it.
+void accumulateInPlace(double* values, std::int64_t count);
+
+/// 0 restores the default.
+void setThreads(int count);
+int threads();
+/// Null restores the default.
+void setIsa(const char* name);
+const char* isa();
+
+void* allocate(std::int64_t bytes);
+void release(void* data) noexcept;
+/// Gives the memory that is kept for reuse back to the system.
+void trim();
+
+}  // namespace tadpole::cpu
+
+namespace tadpole::cuda {
+
+/// Where work is queued. Every function here leaves the calling thread's current device as it was.
+struct Queue {
+  int ordinal;
+  void* stream;
+};
+
+void run(const loops::MapPlan& plan, Queue queue);
+void run(const loops::ReducePlan& plan, Queue queue);
+void accumulateInPlace(double* values, std::int64_t count, Queue queue);
+
+int deviceCount();
+/// Whether kernels on a device can reach this address. Throws if there is no such device.
+bool canReach(const void* address, Queue queue);
+
+void* allocate(std::int64_t bytes, Queue queue);
+void release(void* data, Queue queue);
+void trim();
+/// Either side may be host memory.
+void copy(void* to, const void* from, std::int64_t bytes, Queue queue);
+void synchronize(Queue queue);
+
+}  // namespace tadpole::cuda

@@ -1,0 +1,121 @@
+// What a backend receives: a checked call, laid over sorted and merged axes. Its outputs overlap nothing, except an
+// input that has the very same elements at the same coordinates. No plan is empty.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "../ops/families.hpp"
+#include "../ops/random/operands.hpp"
+#include "../ops/reduce/reduction.hpp"
+#include "axes.hpp"
+
+namespace tadpole::loops {
+
+/// An op, ready to run.
+struct Step {
+  /// See ops::firstRowWith.
+  ops::OpId op;
+  /// One of TADPOLE_KERNEL_TYPES.
+  DataType type;
+  /// Its arithmetic per element, in multiples of an addition's. It decides when threads pay.
+  int cost;
+  ops::Constants constants;
+};
+
+inline constexpr ops::OpId kIdentity{ops::Family::TransformSame, 15};
+inline constexpr ops::OpId kEqualTo{ops::Family::ScalarBool, 0};
+inline constexpr ops::OpId kMean{ops::Family::ReduceFloat, 0};
+inline constexpr ops::OpId kAbsoluteMax{ops::Family::ReduceFloat, 4};
+inline constexpr ops::OpId kMax{ops::Family::ReduceSame, 1};
+
+/// outputs = op(inputs), at every point of the axes.
+struct MapPlan {
+  Step step;
+  int inputs;
+  int outputs;
+  Operand operands[kMaxOperands];  ///< the inputs, then the outputs
+  ops::random::Generator generator;
+  /// In the memory order of the first output, which runs forwards.
+  Axes axes;
+
+  [[nodiscard]] int operandCount() const { return inputs + outputs; }
+  std::span<Operand> allOperands() { return {operands, static_cast<std::size_t>(operandCount())}; }
+};
+
+/// z = op(x[, y]) over the TAD at every point of the kept axes, and perhaps a map of that TAD with the result.
+struct ReducePlan {
+  enum Role : std::uint8_t { kX, kY, kZ, kOperands };
+
+  Step step;
+  /// y is the second array, an index op's positions, or a constant that the op ignores.
+  Operand operands[kOperands];
+  /// If set, y is not given: it is this reduction of x, over about the first `pivotLength` elements of each TAD.
+  std::optional<ops::OpId> pivot;
+  std::int64_t pivotLength;
+  /// If set, z has x's shape, and is this map of (position, result) for an index op, or else of (x, y, result).
+  std::optional<ops::OpId> epilogue;
+  /// Both in the memory order of x. Where an index op's positions do not rise in that order, the last TAD axis is long.
+  Axes kept;
+  Axes tad;
+
+  [[nodiscard]] bool selects() const { return operands[kY].source == Source::Position; }
+  /// The type of an index op's positions and results.
+  [[nodiscard]] DataType indexType() const { return sizeOf(step.type) == 8 ? DataType::INT64 : DataType::INT32; }
+};
+
+/// Sorts and merges the axes of a plan whose operands have been laid over them.
+inline void arrange(MapPlan& plan) {
+  const int lead = plan.inputs;
+  walkForwards(plan.axes, plan.allOperands(), lead);
+  sortAxes(plan.axes, [lead](const Axis& axis) { return axis.strides[lead]; });
+  mergeAxes(plan.axes, plan.operandCount());
+}
+
+/// How far apart in memory the inputs of a reduction lie along an axis. One that moves neither counts as slowest.
+inline std::int64_t inputStride(const Axis& axis) {
+  const std::int64_t x = axis.strides[ReducePlan::kX];
+  const std::int64_t stride = x != 0 ? x : axis.strides[ReducePlan::kY];
+  return stride != 0 ? std::abs(stride) : INT64_MAX;
+}
+
+/// Shorter runs than this are not worth following in memory order at the price of positions out of order.
+inline constexpr std::int64_t kLongRun = 128;
+
+inline void arrange(ReducePlan& plan) {
+  walkForwards(plan.kept, plan.operands, ReducePlan::kX);
+  if (!plan.selects()) walkForwards(plan.tad, plan.operands, ReducePlan::kX);
+  for (Axes* axes : {&plan.kept, &plan.tad}) {
+    sortAxes(*axes, inputStride);
+    mergeAxes(*axes, ReducePlan::kOperands);
+  }
+  if (plan.selects() && plan.tad.rank() > 1 && plan.tad.back().extent < kLongRun) {
+    sortAxes(plan.tad, [](const Axis& axis) { return axis.strides[ReducePlan::kY]; });
+    mergeAxes(plan.tad, ReducePlan::kOperands);
+  }
+}
+
+/// The axis along which an operand's elements lie closest, or -1 if it is broadcast along all.
+inline int fastestAxis(const Axes& axes, int operand) {
+  int fastest = -1;
+  for (int axis = 0; axis < axes.rank(); ++axis) {
+    const std::int64_t stride = std::abs(axes[axis].strides[operand]);
+    if (stride != 0 && (fastest < 0 || stride <= std::abs(axes[fastest].strides[operand]))) fastest = axis;
+  }
+  return fastest;
+}
+
+/// Whether walking the axes in order would jump through an input's memory: the transposed case.
+inline bool isTransposed(const MapPlan& plan, int input) {
+  return plan.operands[input].source == Source::Memory && plan.axes.back().strides[input] != 0 &&
+         fastestAxis(plan.axes, input) != plan.axes.rank() - 1;
+}
+
+/// Whether neighbouring TADs lie closer than a TAD's own elements: the case of columns rather than rows.
+inline bool isColumnwise(const ReducePlan& plan) {
+  const Axis& kept = plan.kept.back();
+  return kept.extent > 1 && (plan.tad.back().extent == 1 || inputStride(kept) < inputStride(plan.tad.back()));
+}
+
+}  // namespace tadpole::loops

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iosfwd>
+#include <span>
+
+#include "loops/axes.hpp"
+#include "tadpole.h"
+
+namespace tadpole::core {
+
+/// An operand whose descriptor has been checked: every offset in it fits 62 bits, as a count of bytes too.
+struct Array {
+  std::byte* data;
+  const std::int64_t* extents;
+  const std::int64_t* strides;
+  std::int64_t length;
+  /// The addresses of its first byte, and of the one after its last.
+  std::uintptr_t low, high;
+  const char* name;
+  int rank;
+  int device;
+  DataType type;
+
+  [[nodiscard]] loops::Operand operand() const { return loops::Operand::memory(data, type); }
+  [[nodiscard]] bool mayOverlap(const Array& other) const {
+    return low < other.high && other.low < high && device == other.device;
+  }
+};
+
+/// An empty array without a zero extent becomes one of extents [0].
+void checkArray(const tadpole_array& given, const char* name, Array& array);
+
+/// Throws unless `code` is that of a common type.
+DataType checkDataType(std::int32_t code);
+
+/// As in "x [2,3]".
+std::ostream& operator<<(std::ostream& out, const Array& array);
+
+}  // namespace tadpole::core

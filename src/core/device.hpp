@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "loops/backends.hpp"
+
+namespace tadpole::core {
+
+/// Where a call runs. It owns the call's scratch memory, which on a GPU is released in stream order.
+class Device {
+ public:
+  Device(int number, void* stream) : number_(number), stream_(stream) {}
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device() {
+    if (!scratch_.empty()) releaseScratch();
+  }
+
+  template <class Plan>
+  void run(const Plan& plan) const {
+    number_ == 0 ? cpu::run(plan) : cuda::run(plan, queue());
+  }
+  void accumulateInPlace(double* values, std::int64_t count) const {
+    number_ == 0 ? cpu::accumulateInPlace(values, count) : cuda::accumulateInPlace(values, count, queue());
+  }
+
+  loops::Operand scratch(std::int64_t elements, DataType type);
+  /// Copies an input of `axes` into scratch and points it there. Broadcast axes stay broadcast.
+  void copyToScratch(loops::Axes& axes, loops::Operand& operand, int slot);
+
+ private:
+  [[nodiscard]] cuda::Queue queue() const { return {number_ - 1, stream_}; }
+  void releaseScratch() noexcept;
+
+  int number_;
+  void* stream_;
+  std::vector<void*> scratch_;
+};
+
+/// The map z = x, with x in operand 0 and z in operand 1, and no axes yet.
+loops::MapPlan assignment(const loops::Operand& x, const loops::Operand& z);
+
+}  // namespace tadpole::core

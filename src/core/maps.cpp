@@ -1,0 +1,194 @@
+// The rules of the map families.
+#include "core/families.hpp"
+#include "core/layout.hpp"
+#include "core/overlap.hpp"
+#include "core/status.hpp"
+#include "core/types.hpp"
+
+namespace tadpole::core {
+namespace {
+
+using loops::MapPlan;
+using loops::Operand;
+using ops::Family;
+using ops::Reading;
+
+Reading readingOf(const Call& call, std::size_t input) {
+  if (input > 1) return Reading::Value;
+  return input == 0 ? call.op().spec->x : call.op().spec->y;
+}
+
+bool isCount(Reading reading) { return reading == Reading::ShiftCount || reading == Reading::RotationCount; }
+
+bool promotesWithOutputs(const Call& call) {
+  const Family family = call.family();
+  return family != Family::ScalarBool && family != Family::PairwiseBool && family != Family::BroadcastBool &&
+         family != Family::TransformBool && family != Family::TransformAny && !isCount(call.op().spec->y);
+}
+
+DataType computeTypeOf(const Call& call, std::span<const Array> inputs) {
+  Promotion promotion;
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    const Reading reading = readingOf(call, k);
+    if (reading == Reading::Value) promotion.add(inputs[k].type);
+    if (isCount(reading) && isFloat(inputs[k].type)) {
+      fail("the count ", inputs[k].name, " must be an integer, not ", nameOf(inputs[k].type));
+    }
+  }
+  if (promotesWithOutputs(call)) {
+    for (const Array& output : call.outputs()) promotion.add(output.type);
+  }
+  return promotion.type();
+}
+
+void setOperands(const Call& call, MapPlan& plan) {
+  plan.inputs = 0;
+  plan.outputs = 0;
+  plan.generator = {};
+  for (const Array& input : call.inputs()) {
+    plan.operands[plan.inputs] = input.operand();
+    plan.operands[plan.inputs].reading = readingOf(call, plan.inputs);
+    ++plan.inputs;
+  }
+  for (const Array& output : call.outputs()) plan.operands[plan.inputs + plan.outputs++] = output.operand();
+}
+
+/// Whether the one-element y of a scalar op stays out of the promotion.
+bool leavesTypeOfX(const Call& call) {
+  if (isFloat(call.x().type)) return true;
+  if (call.y().device != 0) return false;
+  const Scalar y(call.y().type, call.y().data);
+  return y.fits(isCount(call.op().spec->y) ? DataType::INT64 : call.x().type);
+}
+
+Operand hostScalar(const Array& y, Reading reading, DataType kernelType) {
+  const Scalar value(y.type, y.data);
+  if (!isCount(reading)) return value.asConstant(kernelType);
+  std::int64_t count = value.asConstant(isFloat(y.type) ? DataType::INT64 : DataType::UINT64).origin;
+  if (reading == Reading::ShiftCount) count = ops::readShiftCount(count);
+  return Scalar(DataType::INT64, &count).asConstant(kernelType);
+}
+
+/// z has the shape of one operand, and the other has that of its TADs.
+void layAlongDimensions(const Call& call, loops::Axes& axes) {
+  spanArray(axes, call.z());
+  // Unit axes aside, both may have z's shape. The dimensions then count the axes of the one of higher rank.
+  const bool inverse = tryLay(axes, 1, call.y()) && (!tryLay(axes, 0, call.x()) || call.y().rank > call.x().rank);
+  const int large = inverse ? 1 : 0;
+  spanArray(axes, call.inputs()[large]);
+  lay(axes, large, call.inputs()[large]);
+  lay(axes, 1 - large, call.inputs()[1 - large], tadAxes(call.dimensions(), axes.rank()));
+}
+
+void layInputs(const Call& call, loops::Axes& axes) {
+  const Family family = call.family();
+  const bool broadcasts =
+      family == Family::Broadcast || family == Family::BroadcastBool || family == Family::BroadcastInt;
+  if (broadcasts && !call.dimensions().empty()) return layAlongDimensions(call, axes);
+  spanArray(axes, call.z());
+  int slot = 0;
+  const auto matchesZ = [&](const Array& input) { return tryLay(axes, slot++, input); };
+  if (!std::ranges::all_of(call.inputs(), matchesZ)) layBroadcast(axes, call.inputs());
+}
+
+/// Gives a vector-field op in 2 dimensions the third components that its struct expects.
+void addThirdComponents(MapPlan& plan, int fields) {
+  for (int field = 0; field < fields; ++field) {
+    const int slot = (3 * field) + 2;
+    const int end = plan.operandCount();
+    std::copy_backward(plan.operands + slot, plan.operands + end, plan.operands + end + 1);
+    plan.operands[slot] = constantOf(0, plan.step.type);
+    for (loops::Axis& axis : plan.axes) {
+      std::copy_backward(axis.strides + slot, axis.strides + end, axis.strides + end + 1);
+      axis.strides[slot] = 0;
+    }
+    ++plan.inputs;
+  }
+}
+
+/// A copy within one type moves bits: there is nothing to convert, and NaN payloads survive.
+void copyAsBits(MapPlan& plan) {
+  if (!isHalf(plan.operands[0].type) || plan.operands[0].type != plan.operands[1].type) return;
+  plan.step.type = plan.operands[0].type = plan.operands[1].type = DataType::UINT16;
+}
+
+}  // namespace
+
+void runMap(const Call& call, MapPlan& plan, Device& device) {
+  arrange(plan);
+  const bool rangesMeet = call.mayOverlap();
+  for (int k = 0; k < plan.outputs; ++k) {
+    const Array& output = call.outputs()[k];
+    if (mayOverlapItself(plan.axes, plan.inputs + k)) fail("the strides of ", output, " make it overlap itself");
+    for (int other = 0; rangesMeet && other < k; ++other) {
+      if (!mayOverlap(plan.axes, plan.allOperands(), plan.inputs + other, plan.inputs + k)) continue;
+      fail(output.name, " overlaps ", call.outputs()[other].name);
+    }
+  }
+  if (rangesMeet) detachInputs(plan.axes, plan.allOperands(), plan.inputs, device);
+  device.run(plan);
+}
+
+void execScalar(const Call& call) {
+  call.requireOperands(2, 1);
+  const Array& y = call.y();
+  const bool single = y.length == 1;
+  Device device = call.device(single ? &y : nullptr);
+  MapPlan plan;
+  call.prepare(plan.step, computeTypeOf(call, call.inputs().first(single && leavesTypeOfX(call) ? 1 : 2)));
+  const AxisSet tad = tadAxes(call.dimensions(), call.x().rank);
+  if (call.hasEmptyOperand()) return;
+
+  setOperands(call, plan);
+  spanArray(plan.axes, call.x());
+  lay(plan.axes, 0, call.x());
+  lay(plan.axes, 2, call.z());
+  if (!single) {
+    layPerTad(plan.axes, ~tad, plan.operands[1], 1, y, device);
+  } else if (y.device == 0) {
+    plan.operands[1] = hostScalar(y, call.op().spec->y, plan.step.type);
+  }
+  runMap(call, plan, device);
+}
+
+void execElementwise(const Call& call) {
+  const Entry& op = call.op();
+  const bool planar = op.vectorFields > 0 && call.outputs().size() == 2;
+  call.requireOperands(planar ? op.inputs - op.vectorFields : op.inputs, planar ? 2 : op.outputs);
+  if (call.family() == Family::TransformFloat) requireFloat(call.z());
+  Device device = call.device();
+  MapPlan plan;
+  call.prepare(plan.step, computeTypeOf(call, call.inputs()));
+  if (call.hasEmptyOperand()) return;
+
+  setOperands(call, plan);
+  layInputs(call, plan.axes);
+  for (int k = 0; k < plan.outputs; ++k) lay(plan.axes, plan.inputs + k, call.outputs()[k]);
+  if (planar) addThirdComponents(plan, op.vectorFields);
+  if (plan.step.op == loops::kIdentity) copyAsBits(plan);
+  runMap(call, plan, device);
+}
+
+void execFillIsMax(const Call& call) {
+  const Array& indices = call.x();
+  if (indices.type != DataType::INT64) fail("the indices must be INT64, not ", nameOf(indices.type));
+  Device device = call.device();
+  const AxisSet tad = tadAxes(call.dimensions(), call.z().rank);
+  if (call.z().length == 0) return;
+
+  MapPlan plan;
+  plan.step = {loops::kEqualTo, DataType::INT64, 1, {}};
+  plan.inputs = 2;
+  plan.outputs = 1;
+  plan.generator = {};
+  plan.operands[0] = indices.operand();
+  plan.operands[1] = Operand::generated(loops::Source::Position, DataType::INT64);
+  plan.operands[2] = call.z().operand();
+  spanArray(plan.axes, call.z());
+  layPerTad(plan.axes, ~tad, plan.operands[0], 0, indices, device);
+  layPositions(plan.axes, 1, tad);
+  lay(plan.axes, 2, call.z());
+  runMap(call, plan, device);
+}
+
+}  // namespace tadpole::core

@@ -1,0 +1,78 @@
+// Reduces one batch of TADs, or a part of each, to one state per TAD. The kernels know only panels: rows of lanes.
+// Every layout is one of three ways to lay lanes over the batch.
+#pragma once
+
+#include "cpu/tiles.hpp"
+#include "loops/plan.hpp"
+
+namespace tadpole::cpu {
+
+enum class Lanes : std::uint8_t {
+  AlongTads,  ///< the lanes share one TAD, and are merged at the end: rows
+  AcrossTads, ///< each lane has a TAD of its own: columns, and short rows once transposed
+  Folded      ///< a few columns, with several rows side by side to fill the lanes
+};
+
+/// A part of a plan's index space.
+struct Batch {
+  loops::Operand operands[loops::ReducePlan::kOperands];
+  loops::Axes kept;
+  loops::Axes tad;
+};
+
+class BatchReducer {
+ public:
+  static Lanes lanesFor(const loops::ReducePlan& plan);
+  /// The most TADs that a batch may have.
+  static std::int64_t mostTads(const loops::ReducePlan& plan, Lanes lanes);
+
+  /// No batch will have more than `tads` TADs.
+  BatchReducer(const loops::ReducePlan& plan, const Isa& isa, const ReduceKernels& kernels, Lanes lanes, std::int64_t tads);
+
+  /// The states of the batch's TADs in c order, valid until the next call.
+  States reduce(const Batch& batch);
+
+ private:
+  using Role = loops::ReducePlan::Role;
+
+  /// Part of an input as the kernel's type, with adjacent columns.
+  struct Fetched {
+    const std::byte* data;
+    std::int64_t pitch;
+  };
+
+  States newStates(std::int64_t count);
+  [[nodiscard]] bool reads(int role) const { return role == Role::kX || readsY_; }
+  [[nodiscard]] bool isReady(int role, const Grid& grid) const;
+  /// At least a line of each row can be read; with `packed`, rows also follow each other without a gap.
+  Fetched fetch(const Batch& batch, int role, std::int64_t offset, Grid grid, const std::int64_t* columnOffsets = nullptr, bool packed = false);
+  /// The lanes' positions for an index op: `width` lanes share each, and they rise by `step` from `first`.
+  const void* lanePositions(std::int64_t first, std::int64_t step, std::int64_t width, std::int64_t count);
+  void copyStates(States from, States to, std::int64_t count) const;
+
+  template <class Visit>
+  void forEachRun(const Batch& batch, Visit visit) const;
+  void accumulateRuns(const Batch& batch, const std::int64_t* offsets);
+  void accumulateGathered(const Batch& batch);
+  void accumulateColumns(const Batch& batch, const std::int64_t* offsets, std::int64_t firstRow, States states);
+  std::int64_t accumulateFolded(const Batch& batch, const std::int64_t* offsets);
+
+  States reduceAlongTads(const Batch& batch);
+  States reduceAcrossTads(const Batch& batch);
+
+  const loops::ReducePlan* plan_;
+  const Isa* isa_;
+  const ReduceKernels* kernels_;
+  Lanes layout_;
+  int size_;
+  std::int64_t lanes_;
+  bool readsY_;
+  Workspace workspace_;
+  Converter converters_[2];
+  std::byte* raw_;
+  std::byte* tiles_[2];
+  std::int64_t* columnOffsets_[2];
+  States states_, spare_;
+};
+
+}  // namespace tadpole::cpu

@@ -1,0 +1,242 @@
+#include <utility>
+
+#include "cpu/isa/isa.hpp"
+#include "helpers/dispatch.hpp"
+#include "ops/tables/reduce.hpp"
+
+namespace tadpole::cpu::TADPOLE_ISA {
+namespace {
+
+using ops::Constants;
+
+// The bodies of the `omp simd` loops are functions, since OpenMP would turn a struct that is local to the loop into an
+// array of structs, which does not vectorise.
+
+/// States whose planes are `pitch` slots apart.
+template <class State>
+struct Planes {
+  using Slot = typename State::Slot;
+  Slot* slots;
+  std::int64_t pitch;
+
+  TADPOLE_OP static Planes of(States states) {
+    return {reinterpret_cast<Slot*>(states.data), states.planeBytes / static_cast<std::int64_t>(sizeof(Slot))};
+  }
+  [[nodiscard]] TADPOLE_OP Planes from(std::int64_t index) const { return {slots + index, pitch}; }
+
+  [[nodiscard]] TADPOLE_OP State load(std::int64_t i) const {
+    State state;
+#pragma GCC unroll 8
+    for (int k = 0; k < State::kSlots; ++k) state.slots[k] = slots[(k * pitch) + i];
+    return state;
+  }
+  TADPOLE_OP void store(std::int64_t i, const State& state) const {
+#pragma GCC unroll 8
+    for (int k = 0; k < State::kSlots; ++k) slots[(k * pitch) + i] = state.slots[k];
+  }
+  TADPOLE_OP void storeIf(bool wanted, std::int64_t i, const State& state) const {
+#pragma GCC unroll 8
+    for (int k = 0; k < State::kSlots; ++k) {
+      const Slot old = slots[(k * pitch) + i];
+      slots[(k * pitch) + i] = wanted ? state.slots[k] : old;
+    }
+  }
+  TADPOLE_OP void restart(std::int64_t i) const { store(i, State::start()); }
+  TADPOLE_OP void assign(std::int64_t i, Planes other) const { store(i, other.load(i)); }
+  TADPOLE_OP void merge(std::int64_t i, Planes other) const {
+    State state = load(i);
+    state.merge(other.load(i));
+    store(i, state);
+  }
+};
+
+template <int Count, class State>
+TADPOLE_OP void copyStates(Planes<State> to, Planes<State> from) {
+#pragma omp simd
+  for (int i = 0; i < Count; ++i) to.assign(i, from);
+}
+
+template <class State>
+void start(States states, std::int64_t count) {
+  const auto planes = Planes<State>::of(states);
+  const std::int64_t whole = ceilDiv(count, kStateGroup) * kStateGroup;
+#pragma omp simd
+  for (std::int64_t i = 0; i < whole; ++i) planes.restart(i);
+}
+
+template <class State>
+void merge(States into, States from, std::int64_t count, std::int64_t rows, std::int64_t step) {
+  for (std::int64_t first = 0; first < count; first += kStateGroup) {
+    typename State::Slot registers[State::kSlots * kStateGroup];
+    const Planes<State> held{registers, kStateGroup};
+    const auto target = Planes<State>::of(into).from(first);
+    copyStates<kStateGroup>(held, target);
+    for (std::int64_t row = 0; row < rows; ++row) {
+      const auto source = Planes<State>::of(from).from(first + (row * step));
+#pragma omp simd
+      for (int i = 0; i < kStateGroup; ++i) held.merge(i, source);
+    }
+    copyStates<kStateGroup>(target, held);
+  }
+}
+
+template <class Op, class T>
+using StateOf = typename Op::template State<T>;
+template <class Op, class T>
+using ResultOf = decltype(Op::template finish<T>(Constants{}, StateOf<Op, T>{}, 0));
+
+template <class Op, class T>
+TADPOLE_OP auto finishOne(const Constants& constants, Planes<StateOf<Op, T>> planes, std::int64_t i, double length) {
+  return Op::template finish<T>(constants, planes.load(i), length);
+}
+
+template <class Op, class T>
+void finish(States states, std::int64_t count, double length, const Constants& given, void* results) {
+  using Stored = std::conditional_t<std::same_as<ResultOf<Op, T>, bool>, std::uint8_t, ResultOf<Op, T>>;
+  const Constants constants = given;
+  const auto planes = Planes<StateOf<Op, T>>::of(states);
+  const std::int64_t whole = ceilDiv(count, kStateGroup) * kStateGroup;
+#pragma omp simd
+  for (std::int64_t i = 0; i < whole; ++i) {
+    static_cast<Stored*>(results)[i] = finishOne<Op, T>(constants, planes, i, length);
+  }
+}
+
+template <class Op, class T>
+TADPOLE_OP void stepLane(const Constants& constants, Planes<StateOf<Op, T>> lanes, int i, const T* x, const T* y,
+                         bool wanted) {
+  auto state = lanes.load(i);
+  if constexpr (Op::kInputs == 2) {
+    Op::step(constants, state, x[i], y[i]);
+  } else {
+    Op::step(constants, state, x[i]);
+  }
+  lanes.storeIf(wanted, i, state);
+}
+
+template <class Op, class T>
+void accumulate(const Panel& given, States states, const Constants& givenConstants) {
+  using State = StateOf<Op, T>;
+  constexpr int kLanes = lanesOf(sizeof(T));
+  const Constants constants = givenConstants;
+  const Panel panel = given;
+  for (std::int64_t group = 0; group < panel.groups; ++group) {
+    const T* x = static_cast<const T*>(panel.x.data) + (group * panel.x.groupStep);
+    const T* y = static_cast<const T*>(panel.y.data) + (group * panel.y.groupStep);
+    const auto stored = Planes<State>::of(states).from(group * kLanes);
+    typename State::Slot registers[State::kSlots * kLanes];
+    const Planes<State> lanes{registers, kLanes};
+    copyStates<kLanes>(lanes, stored);
+    for (std::int64_t row = 0; row < panel.rows; ++row) {
+      const T* xRow = x + (row * panel.x.rowStep);
+      const T* yRow = y + (row * panel.y.rowStep);
+#pragma omp simd
+      for (int i = 0; i < kLanes; ++i) stepLane<Op>(constants, lanes, i, xRow, yRow, true);
+    }
+    copyStates<kLanes>(stored, lanes);
+    if (panel.tailBegin == panel.tailEnd) continue;
+#pragma omp simd
+    for (int i = 0; i < kLanes; ++i) {
+      stepLane<Op>(constants, stored, i, x + panel.x.tailOffset, y + panel.y.tailOffset,
+                   (i >= panel.tailBegin) & (i < panel.tailEnd));
+    }
+  }
+}
+
+template <class Op, class Key, class Index>
+TADPOLE_OP void offerLane(Planes<ops::reduce::Best<Index>> lanes, int i, Key key, Index position, bool wanted) {
+  auto state = lanes.load(i);
+  Op::offer(state, static_cast<Index>(key), position);
+  lanes.storeIf(wanted, i, state);
+}
+
+/// Positions rise with the rows, so within a run of rows a lane needs only its best key and that row's number, both
+/// as narrow as the elements.
+template <class Op, class T>
+void select(const Panel& given, States states, const Constants& givenConstants) {
+  using Key = math::SignedBits<T>;
+  using Index = ops::reduce::Index<T>;
+  constexpr int kLanes = lanesOf(sizeof(T));
+  const Constants constants = givenConstants;
+  const Panel panel = given;
+  const auto rowPositions = static_cast<Index>(panel.y.rowStep);
+  for (std::int64_t group = 0; group < panel.groups; ++group) {
+    const T* x = static_cast<const T*>(panel.x.data) + (group * panel.x.groupStep);
+    const Index* positions = static_cast<const Index*>(panel.y.data) + (group * panel.y.groupStep);
+    const auto lanes = Planes<StateOf<Op, T>>::of(states).from(group * kLanes);
+    for (std::int64_t first = 0; first < panel.rows;) {
+      const auto rows = static_cast<Key>(std::min<std::int64_t>(panel.rows - first, kHighest<Key>));
+      Key best[kLanes];
+      Key bestRow[kLanes];
+#pragma omp simd
+      for (int i = 0; i < kLanes; ++i) {
+        best[i] = kLowest<Key>;
+        bestRow[i] = 0;
+      }
+      for (Key row = 0; row < rows; ++row) {
+        const T* values = x + ((first + row) * panel.x.rowStep);
+#pragma omp simd
+        for (int i = 0; i < kLanes; ++i) {
+          const Key key = Op::key(constants, values[i]);
+          const bool wins = Op::kPrefersLast ? key >= best[i] : key > best[i];
+          bestRow[i] = math::max(bestRow[i], static_cast<Key>(wins ? row : 0));
+          best[i] = math::max(best[i], key);
+        }
+      }
+#pragma omp simd
+      for (int i = 0; i < kLanes; ++i) {
+        const Index offset = math::multiply(static_cast<Index>(static_cast<Index>(first) + bestRow[i]), rowPositions);
+        offerLane<Op>(lanes, i, best[i], math::add(positions[i], offset), true);
+      }
+      first += rows;
+    }
+    if (panel.tailBegin == panel.tailEnd) continue;
+#pragma omp simd
+    for (int i = 0; i < kLanes; ++i) {
+      offerLane<Op>(lanes, i, Op::key(constants, x[panel.x.tailOffset + i]),
+                    math::add(positions[i], static_cast<Index>(panel.y.tailOffset)),
+                    (i >= panel.tailBegin) & (i < panel.tailEnd));
+    }
+  }
+}
+
+template <class Op, class T>
+constexpr auto accumulatorOf() {
+  if constexpr (ops::reduce::IsSelection<Op>) {
+    return select<Op, T>;
+  } else {
+    return accumulate<Op, T>;
+  }
+}
+
+template <class Op, class Accepted, class T>
+const ReduceKernels* kernelsFor() {
+  if constexpr (Accepted::template kHas<T>) {
+    using State = StateOf<Op, T>;
+    static constexpr ReduceKernels kKernels{.start = start<State>,
+                                            .accumulate = accumulatorOf<Op, T>(),
+                                            .merge = merge<State>,
+                                            .finish = finish<Op, T>,
+                                            .slots = State::kSlots,
+                                            .slotSize = sizeof(typename State::Slot),
+                                            .resultType = kDataTypeOf<ResultOf<Op, T>>};
+    return &kKernels;
+  } else {
+    return nullptr;
+  }
+}
+
+template <class Op, class Accepted>
+const ReduceKernels* kernelsFor(DataType type) {
+  BUILD_SINGLE_SELECTOR(type, T, TADPOLE_KERNEL_TYPES, return kernelsFor<Op, Accepted, T>());
+  return nullptr;
+}
+
+}  // namespace
+
+const ReduceKernels* findReduceKernels(ops::OpId op, DataType type) {
+  TADPOLE_DISPATCH(op, TADPOLE_REDUCTION_CASES, return kernelsFor<Op, Accepted>(type));
+  return nullptr;
+}
+
+}  // namespace tadpole::cpu::TADPOLE_ISA

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "cpu/kernels.hpp"
+
+namespace tadpole::cpu {
+
+/// How a plan runs. A slab of a larger call inherits these from that call. None of them changes a result.
+struct Execution {
+  const Isa* isa;
+  int threads;
+  /// The data will not stay in the cache, so outputs bypass it.
+  bool streams;
+};
+
+void runMap(const loops::MapPlan& plan, const Execution& execution);
+/// The plan has no pivot and no epilogue.
+void runReduction(const loops::ReducePlan& plan, const Execution& execution);
+
+}  // namespace tadpole::cpu

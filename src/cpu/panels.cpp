@@ -1,0 +1,127 @@
+#include "cpu/panels.hpp"
+
+#include <utility>
+
+#include "cpu/cursor.hpp"
+#include "helpers/tad.hpp"
+
+namespace tadpole::cpu {
+namespace {
+
+using loops::Axes;
+using loops::MapPlan;
+
+/// A panel stays in the L2 cache, and each of its columns reads this many adjacent bytes.
+const std::int64_t kPanelBytes = getenv("PB") ? atoi(getenv("PB")) : 128 << 10;
+const std::int64_t kColumnBytes = getenv("CB") ? atoi(getenv("CB")) : 256;
+constexpr std::int64_t kMostColumns = 4096;
+/// With no more columns than this, a tile of a walk in order already takes in many rows.
+constexpr std::int64_t kFewColumns = 16;
+
+/// Rows a multiple of 4 KiB apart would share a few cache sets.
+std::int64_t pitchOf(std::int64_t columns, int size) {
+  return (ceilDiv(columns * size, kLineBytes) | 1) * kLineBytes / size;
+}
+
+}  // namespace
+
+int PanelLayout::leadInput(const MapPlan& plan) {
+  for (int input = 0; input < plan.inputs; ++input) {
+    if (!isTransposed(plan, input)) continue;
+    std::int64_t columns = 1;
+    for (int axis = fastestAxis(plan.axes, input) + 1; axis < plan.axes.rank(); ++axis) columns *= plan.axes[axis].extent;
+    if (columns > kFewColumns) return input;
+  }
+  return -1;
+}
+
+PanelLayout::PanelLayout(const MapPlan& plan) : plan_(&plan), boxes_(plan.axes) {
+  const Axes& axes = plan.axes;
+  const int lead = leadInput(plan);
+  const int size = plan.operands[lead].size();
+
+  // The output's fastest axes stay columns, however the input lies along them.
+  int firstColumnAxis = axes.rank() - 1;
+  for (std::int64_t columns = axes.back().extent; columns <= kFewColumns;) columns *= axes[--firstColumnAxis].extent;
+
+  AxisSet isDown = 0;
+  for (int axis = fastestAxis(axes, lead); axis < firstColumnAxis;) {
+    down_[downRank_++] = axis;
+    isDown |= AxisSet{1} << axis;
+    boxes_.stretch(axis, kColumnBytes / size / rows_, kLineBytes / size);
+    rows_ *= boxes_.extent(axis);
+    if (!boxes_.spans(axis) || 2 * rows_ * size > kColumnBytes) break;
+    const auto continuesRun = [&](const loops::Axis& outer) { return continues(outer, axes[axis], lead); };
+    axis = static_cast<int>(std::ranges::find_if(axes, continuesRun) - axes.begin());
+  }
+
+  int widest = size;
+  for (int input = 0; input < plan.inputs; ++input) {
+    if (goesThroughPanel(input)) widest = std::max(widest, plan.operands[input].size());
+  }
+  std::int64_t columns = std::min(kPanelBytes / widest / rows_, kMostColumns);
+  for (int axis = axes.rank() - 1; axis >= 0 && columns > 1; --axis) {
+    if (contains(isDown, axis)) continue;
+    boxes_.stretch(axis, columns, kLineBytes);
+    columns = boxes_.spans(axis) ? columns / boxes_.extent(axis) : 1;
+  }
+}
+
+bool PanelLayout::goesThroughPanel(int input) const {
+  const Axes& axes = plan_->axes;
+  if (!isTransposed(*plan_, input) || fastestAxis(axes, input) != down_[0]) return false;
+  for (int k = 1; k < downRank_; ++k) {
+    if (!continues(axes[down_[k]], axes[down_[k - 1]], input)) return false;
+  }
+  return true;
+}
+
+Panels::Panels(const PanelLayout& layout, const Isa& isa) : layout_(&layout), isa_(&isa) {
+  const std::int64_t columns = layout.boxes_.size() / layout.rows_;
+  offsets_ = workspace_.take<std::int64_t>(columns);
+  for (int input = 0; input < layout.plan_->inputs; ++input) {
+    const int size = layout.plan_->operands[input].size();
+    if (layout.goesThroughPanel(input)) panels_[input] = workspace_.take(layout.rows_ * pitchOf(columns, size) * size);
+  }
+}
+
+void Panels::load(std::int64_t box) {
+  const MapPlan& plan = *layout_->plan_;
+  axes_ = plan.axes;
+  std::copy_n(plan.operands, plan.operandCount(), operands_);
+  layout_->boxes_.select(box, axes_, {operands_, static_cast<std::size_t>(plan.operandCount())});
+  for (int input = 0; input < plan.inputs; ++input) {
+    if (panels_[input] != nullptr) transpose(input);
+  }
+}
+
+void Panels::transpose(int input) {
+  const std::span<const int> down(layout_->down_, layout_->downRank_);
+  Axes across = axes_;
+  Grid grid{1, 0, axes_[down[0]].strides[input], 0};
+  for (const int axis : down) grid.rows *= std::exchange(across[axis].extent, 1);
+  grid.columns = across.length();
+
+  const int size = operands_[input].size();
+  const std::int64_t pitch = pitchOf(grid.columns, size);
+  Cursor columns;
+  columns.reset(across, input);
+  if (columns.isOneRun()) {
+    grid.columnStride = columns.step();
+    isa_->movers(size).gather(operands_[input].data, grid, panels_[input], pitch);
+  } else {
+    columns.listOffsets(grid.columns, offsets_);
+    isa_->movers(size).gatherColumns(operands_[input].data, grid, offsets_, panels_[input], pitch);
+  }
+
+  operands_[input].data = panels_[input];
+  across.layDensely(input);
+  for (int axis = 0; axis < axes_.rank(); ++axis) axes_[axis].strides[input] = across[axis].strides[input];
+  std::int64_t step = pitch;
+  for (const int axis : down) {
+    axes_[axis].strides[input] = step;
+    step *= axes_[axis].extent;
+  }
+}
+
+}  // namespace tadpole::cpu

@@ -1,0 +1,54 @@
+// The transposed case. The index space is cut into boxes that are long both in the output's memory order and in the
+// input's. Each transposed input's box is turned into a panel of scratch, over which the map loop then runs in order.
+#pragma once
+
+#include "cpu/workspace.hpp"
+#include "loops/boxes.hpp"
+
+namespace tadpole::cpu {
+
+class PanelLayout {
+ public:
+  /// Whether an input is transposed, and the tiles of a walk in order would not span its fastest axis.
+  static bool pays(const loops::MapPlan& plan) { return leadInput(plan) >= 0; }
+
+  explicit PanelLayout(const loops::MapPlan& plan);
+
+  [[nodiscard]] const loops::Boxes& boxes() const { return boxes_; }
+
+ private:
+  friend class Panels;
+
+  static int leadInput(const loops::MapPlan& plan);
+  [[nodiscard]] bool goesThroughPanel(int input) const;
+
+  const loops::MapPlan* plan_;
+  loops::Boxes boxes_;
+  /// The axes along which the leading input is one run, fastest first. They are a panel's rows, the others its columns.
+  int down_[kMaxRank];
+  int downRank_ = 0;
+  std::int64_t rows_ = 1;
+};
+
+class Panels {
+ public:
+  Panels(const PanelLayout& layout, const Isa& isa);
+
+  void load(std::int64_t box);
+  /// The box, with its panels in place of the transposed inputs.
+  [[nodiscard]] const loops::Axes& axes() const { return axes_; }
+  [[nodiscard]] const loops::Operand* operands() const { return operands_; }
+
+ private:
+  void transpose(int input);
+
+  const PanelLayout* layout_;
+  const Isa* isa_;
+  Workspace workspace_;
+  std::int64_t* offsets_;
+  std::byte* panels_[loops::kMaxInputs] = {};
+  loops::Operand operands_[loops::kMaxOperands];
+  loops::Axes axes_;
+};
+
+}  // namespace tadpole::cpu

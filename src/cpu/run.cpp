@@ -1,0 +1,75 @@
+// The CPU backend's entry points: how many threads a plan gets, and slabs for the plans with several passes.
+#include <numeric>
+
+#include "cpu/loops.hpp"
+#include "cpu/threads.hpp"
+#include "cpu/workspace.hpp"
+#include "loops/backends.hpp"
+#include "loops/passes.hpp"
+
+namespace tadpole::cpu {
+namespace {
+
+using loops::MapPlan;
+using loops::ReducePlan;
+
+/// A slab's passes find it in the L2 cache.
+constexpr std::int64_t kSlabBytes = 128 << 10;
+constexpr std::int64_t kMostSlabTads = 4096;
+/// Columns come in pieces long enough for the prefetcher, even if the slab outgrows the cache.
+constexpr std::int64_t kLeastColumnBytes = 2048;
+
+/// Caps a count of elements, so that a broadcast one of any size can be multiplied by sizes and costs.
+std::int64_t capped(std::int64_t elements) { return std::min(elements, std::int64_t{1} << 40); }
+
+Execution executionFor(std::int64_t elements, std::int64_t bytesPerElement, std::int64_t cost) {
+  // Arithmetic costs as much on narrow elements as on floats.
+  const std::int64_t work = capped(elements) * std::max<std::int64_t>(bytesPerElement, cost > 1 ? 8 * cost : 0);
+  return {&activeIsa(), threadsFor(work), outgrowsCache(capped(elements) * bytesPerElement)};
+}
+
+void runInSlabs(const ReducePlan& plan, const Execution& execution) {
+  const std::int64_t size = plan.operands[ReducePlan::kX].size();
+  const std::int64_t fewest = isColumnwise(plan) ? std::min(kLeastColumnBytes / size, plan.kept.back().extent) : 1;
+  loops::Boxes slabs(plan.kept);
+  slabs.fill(std::clamp(kSlabBytes / size / plan.tad.length(), fewest, kMostSlabTads), kLineBytes);
+
+  // Threads share the slabs if there are plenty, and otherwise each slab's passes.
+  const std::int64_t count = slabs.count();
+  const bool sharesSlabs = count >= std::int64_t{4} * execution.threads || slabs.size() * plan.tad.length() * size <= kSlabBytes;
+  const Execution ofPasses{execution.isa, sharesSlabs ? 1 : execution.threads, execution.streams};
+  parallelFor(sharesSlabs ? execution.threads : 1, count, [&](std::int64_t index) {
+    ReducePlan slab = plan;
+    slabs.select(index, slab.kept, slab.operands);
+    Workspace workspace;
+    runInPasses(slab, workspace.take(slabs.size() * loops::kPassBytesPerTad), [&]<class Pass>(const Pass& pass) {
+      if constexpr (std::same_as<Pass, MapPlan>) {
+        runMap(pass, ofPasses);
+      } else {
+        runReduction(pass, ofPasses);
+      }
+    });
+  });
+}
+
+}  // namespace
+
+void run(const MapPlan& plan) {
+  std::int64_t bytes = 0;
+  for (int k = 0; k < plan.operandCount(); ++k) {
+    if (plan.operands[k].source == loops::Source::Memory) bytes += plan.operands[k].size();
+  }
+  runMap(plan, executionFor(plan.axes.length(), bytes, plan.step.cost));
+}
+
+void run(const ReducePlan& plan) {
+  const auto& operands = plan.operands;
+  const bool readsY = operands[ReducePlan::kY].source == loops::Source::Memory;
+  const std::int64_t bytes = (operands[ReducePlan::kX].size() * (readsY ? 2 : 1)) + (plan.epilogue ? operands[ReducePlan::kZ].size() : 0);
+  const Execution execution = executionFor(capped(plan.kept.length()) * std::min<std::int64_t>(plan.tad.length(), 1 << 22), bytes, plan.step.cost);
+  hasPasses(plan) ? runInSlabs(plan, execution) : runReduction(plan, execution);
+}
+
+void accumulateInPlace(double* values, std::int64_t count) { std::partial_sum(values, values + count, values); }
+
+}  // namespace tadpole::cpu

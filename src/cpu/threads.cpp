@@ -1,0 +1,93 @@
+#include "cpu/threads.hpp"
+
+#include <omp.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <boost/container/small_vector.hpp>
+#include <exception>
+
+#include "cpu/cgroup.hpp"
+#include "cpu/workspace.hpp"
+#include "helpers/float_environment.hpp"
+#include "loops/backends.hpp"
+
+namespace tadpole::cpu {
+namespace {
+
+/// A second thread starts to pay at twice this: about 3 us of work each, against 1.5 us to start and join a team.
+constexpr std::int64_t kWorkPerThread = 128 << 10;
+constexpr int kMostThreads = 1024;
+
+std::atomic<int> requestedThreads{0};
+
+/// A child of fork() inherits OpenMP's team without its threads, and would wait for them for ever.
+std::atomic<bool> inForkedChild{false};
+[[maybe_unused]] const int kForkHandler = pthread_atfork(nullptr, nullptr, [] { inForkedChild = true; });
+
+/// A thread's share of the tasks. It comes back to the same share in each call, which may still be in its cache.
+struct alignas(kLineBytes) Share {
+  std::int64_t next;
+  std::int64_t end;
+
+  std::int64_t claim() { return std::atomic_ref(next).fetch_add(1, std::memory_order_relaxed); }
+  [[nodiscard]] bool hasMore() { return std::atomic_ref(next).load(std::memory_order_relaxed) < end; }
+};
+
+}  // namespace
+
+void setThreads(int count) { requestedThreads = std::min(count, kMostThreads); }
+
+int threads() {
+  if (inForkedChild.load(std::memory_order_relaxed)) return 1;
+  if (const int requested = requestedThreads.load(std::memory_order_relaxed); requested > 0) return requested;
+  static const int kAvailable = std::min(omp_get_num_procs(), cgroupCpuLimit("/"));
+  return std::min(kAvailable, omp_get_max_threads());
+}
+
+int threadsFor(std::int64_t work) {
+  if (work < 2 * kWorkPerThread) return 1;
+  return static_cast<int>(std::min<std::int64_t>(threads(), work / kWorkPerThread));
+}
+
+bool outgrowsCache(std::int64_t bytes) {
+  // A virtual machine reports the whole socket's cache, of which a few cores get no more than this.
+  constexpr std::int64_t kLeast = 4 << 20;
+  constexpr std::int64_t kMost = 32 << 20;
+  if (bytes < kLeast) return false;
+  static const std::int64_t kCache = std::clamp<std::int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE), kLeast, kMost);
+  return bytes > kCache * 3 / 4;
+}
+
+void runOnTeam(int threads, std::int64_t tasks, void (*run)(const void*, std::int64_t), const void* context) {
+  const int team = static_cast<int>(std::min<std::int64_t>(threads, tasks));
+  boost::container::small_vector<Share, 16> shares(team);
+  for (int k = 0; k < team; ++k) shares[k] = {tasks * k / team, tasks * (k + 1) / team};
+  const Workspace callerCanWork;
+  std::exception_ptr failure;
+
+#pragma omp parallel num_threads(team)
+  {
+    const DefaultFloatEnvironment environment;
+    bool working = false;
+    try {
+      // A thread that gets no scratch leaves its share to the others, as one that OpenMP does not start does.
+      const Workspace canWork;
+      working = true;
+      for (int k = 0; k < team; ++k) {
+        Share& share = shares[(omp_get_thread_num() + k) % team];
+        while (share.hasMore()) {
+          if (const std::int64_t task = share.claim(); task < share.end) run(context, task);
+        }
+      }
+    } catch (...) {
+#pragma omp critical(tadpole_failure)
+      if (working) failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace tadpole::cpu

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+namespace tadpole::cpu {
+
+/// How many threads pay for this much work, counted in bytes moved by a light op.
+int threadsFor(std::int64_t work);
+
+/// Whether a call that moves this many bytes would only flush the cache by storing through it.
+bool outgrowsCache(std::int64_t bytes);
+
+void runOnTeam(int threads, std::int64_t tasks, void (*run)(const void* context, std::int64_t task), const void* context);
+
+/// Calls body(task) for each task below `tasks`, in no particular order.
+template <class Body>
+void parallelFor(int threads, std::int64_t tasks, const Body& body) {
+  if (threads > 1 && tasks > 1) {
+    const auto run = [](const void* context, std::int64_t task) { (*static_cast<const Body*>(context))(task); };
+    return runOnTeam(threads, tasks, run, &body);
+  }
+  for (std::int64_t task = 0; task < tasks; ++task) body(task);
+}
+
+}  // namespace tadpole::cpu

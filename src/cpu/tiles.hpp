@@ -1,0 +1,176 @@
+// Between an operand of any layout and type, and the dense tiles that kernels work on. Each stage drops out where the
+// data is already as the next one wants it.
+#pragma once
+
+#include <cstring>
+
+#include "cpu/cursor.hpp"
+#include "cpu/workspace.hpp"
+
+namespace tadpole::cpu {
+
+constexpr std::int64_t blocksOf(std::int64_t elements) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(elements + kBlock - 1) / kBlock);
+}
+
+/// Reads an input in c order, a tile at a time.
+class TileReader {
+ public:
+  /// Tiles hold up to `capacity` elements of `type`.
+  void open(const Isa& isa, const loops::Operand& operand, DataType type, std::int64_t capacity, Workspace& workspace,
+            ops::random::Generator generator = {}) {
+    isa_ = &isa;
+    operand_ = operand;
+    generator_ = generator;
+    size_ = operand.size();
+    tileSize_ = sizeOf(type);
+    capacity_ = capacity;
+    narrow_ = nullptr;
+    if (operand.reading == ops::Reading::Truth) narrow_ = isa.converter(operand.type, DataType::BOOL);
+    if (operand.reading == ops::Reading::ShiftCount) narrow_ = isa.converters->shiftCount[static_cast<int>(operand.type)];
+    convert_ = isa.converter(narrow_ != nullptr ? DataType::UINT8 : operand.type, type);
+    tile_ = workspace.take(2 * capacity * tileSize_);
+    raw_ = converts() ? workspace.take(2 * capacity * size_) : tile_;
+    narrowed_ = narrow_ != nullptr && convert_ != nullptr ? workspace.take(2 * capacity) : tile_;
+  }
+
+  /// Prepares to read `length` elements from linear index `start`. `operand` may have moved since open().
+  void seek(const loops::Operand& operand, const loops::Axes& axes, int slot, std::int64_t start, std::int64_t length) {
+    operand_.data = operand.data;
+    operand_.origin = operand.origin;
+    left_ = length;
+    cursor_.reset(axes, slot, start);
+    adjacent_ = operand_.source == loops::Source::Memory && cursor_.step() == 1;
+    // A short operand that repeats is spelled out once, long enough that a tile may start at any phase.
+    period_ = cursor_.period();
+    if (period_ == 1) {
+      phase_ = 0;
+      fetch(std::min(length, capacity_));
+    } else if (period_ != 0 && period_ <= capacity_ && length >= 4 * capacity_) {
+      phase_ = start % period_;
+      cursor_.seek(0);
+      fetch(period_ + capacity_);
+    } else {
+      period_ = 0;
+    }
+  }
+
+  [[nodiscard]] bool isUniform() const { return period_ == 1; }
+
+  /// The next `count` elements, readable to the end of their last block. `target` may take them instead of a tile, if
+  /// they fill whole blocks.
+  const void* read(std::int64_t count, void* target = nullptr) {
+    if (period_ != 0) {
+      const std::byte* tile = tile_ + (phase_ * tileSize_);
+      if (period_ != 1) phase_ = (phase_ + count) % period_;
+      return tile;
+    }
+    const std::int64_t available = std::min(cursor_.leftInRun(), left_);
+    left_ -= count;
+    if (!adjacent_ || blocksOf(count) * kBlock > available) return fetch(count, target);
+    const std::byte* data = operand_.data + (cursor_.offset() * size_);
+    cursor_.advance(count);
+    return converted(data, count, target);
+  }
+
+ private:
+  [[nodiscard]] bool converts() const { return narrow_ != nullptr || convert_ != nullptr; }
+
+  const void* fetch(std::int64_t count, void* target = nullptr) {
+    cursor_.walk(count, [this](std::int64_t offset, const Grid& grid, std::int64_t done) {
+      if (operand_.source == loops::Source::Memory) {
+        isa_->movers(size_).gather(operand_.data + (offset * size_), grid, raw_ + (done * size_), grid.columns);
+      } else {
+        loops::Operand moved = operand_;
+        moved.origin += offset;
+        isa_->generate(moved, generator_, grid, raw_ + (done * size_), grid.columns);
+      }
+    });
+    return converted(raw_, count, target);
+  }
+
+  const void* converted(const void* data, std::int64_t count, void* target) {
+    if (narrow_ != nullptr) {
+      narrow_(data, narrowed_, blocksOf(count));
+      data = narrowed_;
+    }
+    if (convert_ == nullptr) return data;
+    void* to = target != nullptr ? target : tile_;
+    convert_(data, to, blocksOf(count));
+    return to;
+  }
+
+  const Isa* isa_;
+  loops::Operand operand_;
+  ops::random::Generator generator_;
+  Converter narrow_, convert_;
+  std::byte *raw_, *narrowed_, *tile_;
+  std::int64_t capacity_, left_, period_, phase_;
+  int size_, tileSize_;
+  bool adjacent_;
+  Cursor cursor_;
+};
+
+/// Writes an output in c order, a tile at a time.
+class TileWriter {
+ public:
+  void open(const Isa& isa, DataType tileType, DataType outputType, std::int64_t capacity, Workspace& workspace) {
+    isa_ = &isa;
+    size_ = sizeOf(outputType);
+    convert_ = isa.converter(tileType, outputType);
+    tile_ = workspace.take(capacity * sizeOf(tileType));
+    raw_ = convert_ != nullptr ? workspace.take(capacity * size_) : tile_;
+  }
+
+  void seek(const loops::Operand& operand, const loops::Axes& axes, int slot, std::int64_t start, bool mayStream) {
+    data_ = operand.data;
+    cursor_.reset(axes, slot, start);
+    longRuns_ = cursor_.step() == 1 && cursor_.runLength() * size_ >= kLongRunBytes;
+    streams_ = mayStream && longRuns_;
+  }
+
+  /// Up to `most` elements. A tile stays inside a long run, and ends at a cache line where the run goes on.
+  [[nodiscard]] std::int64_t nextCount(std::int64_t most) const {
+    if (!longRuns_) return most;
+    if (cursor_.leftInRun() <= most) return cursor_.leftInRun();
+    const std::int64_t excess = reinterpret_cast<std::intptr_t>(address() + (most * size_)) & (kLineBytes - 1);
+    return streams_ && excess < most * size_ ? most - (excess >> __builtin_ctz(size_)) : most;
+  }
+
+  /// Where to put the next `count` elements: the output itself if it can take them, or else a tile.
+  [[nodiscard]] void* target(std::int64_t count) const { return convert_ == nullptr && isDirect(count) ? address() : tile_; }
+
+  void write(const void* tile, std::int64_t count) {
+    if (convert_ != nullptr) {
+      void* to = isDirect(count) ? address() : raw_;
+      convert_(tile, to, blocksOf(count));
+      tile = to;
+    }
+    if (tile == address()) return cursor_.advance(count);
+    if (streams_ && count <= cursor_.leftInRun()) {
+      isa_->stream(tile, address(), count * size_);
+      return cursor_.advance(count);
+    }
+    cursor_.walk(count, [&](std::int64_t offset, const Grid& grid, std::int64_t done) {
+      isa_->movers(size_).scatter(static_cast<const std::byte*>(tile) + (done * size_), data_ + (offset * size_), grid);
+    });
+  }
+
+ private:
+  /// The partial lines at the ends of a shorter run would outweigh those that can stream.
+  static constexpr std::int64_t kLongRunBytes = 512;
+
+  [[nodiscard]] std::byte* address() const { return data_ + (cursor_.offset() * size_); }
+  [[nodiscard]] bool isDirect(std::int64_t count) const {
+    return !streams_ && cursor_.step() == 1 && count % kBlock == 0 && count <= cursor_.leftInRun();
+  }
+
+  const Isa* isa_;
+  Converter convert_;
+  std::byte *data_, *tile_, *raw_;
+  int size_;
+  bool longRuns_, streams_;
+  Cursor cursor_;
+};
+
+}  // namespace tadpole::cpu

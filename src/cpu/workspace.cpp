@@ -1,0 +1,40 @@
+#include "cpu/workspace.hpp"
+
+#include <pthread.h>
+
+#include <cstdlib>
+#include <new>
+#include <stdexcept>
+
+namespace tadpole::cpu {
+namespace {
+
+/// Holds the panels of seven transposed inputs. Only the pages that get used are ever mapped.
+constexpr std::size_t kArenaBytes = std::size_t{2} << 20;
+
+}  // namespace
+
+Workspace::Arena* Workspace::arenaOfThisThread() {
+  thread_local Arena arena;
+  if (arena.end != nullptr) [[likely]] return &arena;
+
+  // A thread_local destructor would run before the host's own, which may still call us. A key's runs after them all.
+  static const pthread_key_t kOwner = [] {
+    pthread_key_t key{};
+    const auto release = [](void* memory) {
+      std::free(memory);
+      arena = {};
+    };
+    if (pthread_key_create(&key, release) != 0) throw std::bad_alloc();
+    return key;
+  }();
+  auto* memory = static_cast<std::byte*>(std::calloc(kArenaBytes, 1));
+  if (memory == nullptr) throw std::bad_alloc();
+  pthread_setspecific(kOwner, memory);
+  arena = {memory + (-reinterpret_cast<std::intptr_t>(memory) & (kLineBytes - 1)), memory + kArenaBytes};
+  return &arena;
+}
+
+void Workspace::failExhausted() { throw std::logic_error("a loop asked for more scratch than a thread has"); }
+
+}  // namespace tadpole::cpu

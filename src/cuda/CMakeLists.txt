@@ -1,0 +1,26 @@
+find_package(CUDAToolkit REQUIRED)
+
+# The runtime is static, so that the library loads on a machine without a driver.
+set_target_properties(tadpole PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+target_sources(tadpole PRIVATE map_plan.cpp reduce_plan.cpp runtime.cpp tiling.cpp running_sum.cu)
+target_link_libraries(tadpole PRIVATE CUDA::cudart_static)
+
+# Without jump tables, a switch over the ops is a chain of comparisons.
+set(flags -fmad=false --expt-relaxed-constexpr --jump-table-density=0 --compress-mode=size
+  "$<$<BOOL:${TADPOLE_WERROR}>:--Werror=all-warnings>")
+target_compile_options(tadpole_settings INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")
+
+# One object per compute type, so that they build in parallel. Narrow integers are reduced as INT32.
+function(tadpole_add_kernels name type)
+  add_library(tadpole_cuda_${name} OBJECT ${ARGN})
+  target_compile_definitions(tadpole_cuda_${name} PRIVATE TADPOLE_TYPE=${type})
+  target_link_libraries(tadpole_cuda_${name} PRIVATE tadpole_settings)
+  target_sources(tadpole PRIVATE $<TARGET_OBJECTS:tadpole_cuda_${name}>)
+endfunction()
+
+foreach(type double float int64_t uint64_t int32_t uint32_t)
+  tadpole_add_kernels(${type} ${type} map_kernels.cu reduce_kernels.cu tad_map_kernels.cu)
+endforeach()
+foreach(type int16_t uint16_t int8_t uint8_t)
+  tadpole_add_kernels(${type} ${type} map_kernels.cu)
+endforeach()

@@ -1,0 +1,89 @@
+// What the plans hand to the kernels. Each launcher is compiled once per compute type.
+#pragma once
+
+#include "cuda/tile.hpp"
+#include "loops/backends.hpp"
+
+namespace tadpole::cuda {
+
+template <int Inputs, int Outputs>
+struct MapArguments {
+  static constexpr int kInputs = Inputs;
+  static constexpr int kOutputs = Outputs;
+
+  ops::OpId op;
+  int inputs, outputs;
+  int elements;  ///< of a tile, padding included
+  ops::Constants constants;
+  ops::random::Generator generator;
+  TileGrid grid;
+  TileOperand operands[Inputs + Outputs];  ///< the outputs start at `inputs`
+};
+/// Nearly all ops, with few registers and short parameters.
+using NarrowMap = MapArguments<2, 1>;
+using WideMap = MapArguments<loops::kMaxInputs, loops::kMaxOutputs>;
+
+struct Launch {
+  int blocks;
+  int sharedBytes;
+  Queue queue;
+};
+
+template <class T, class Arguments>
+void launchMap(const Arguments& arguments, const Launch& launch);
+
+/// The extent of a tile along a group of axes, of which only the slowest is cut.
+struct Span {
+  int size;
+  int scale;
+  int cut;
+
+  [[nodiscard]] TADPOLE_OP int in(Edges edges) const { return scale * edges.extent(cut); }
+};
+
+/// An input of a reduction as the compute type: element r of TAD (a, w) is at a * outer + r * along + w * inner.
+struct CookedTile {
+  int tile;
+  int elements;
+  int outer, along, inner;
+};
+
+/// A reduction's tile is [outer TADs][part of each TAD][inner TADs], the inner ones being those that lie between a
+/// TAD's elements in memory. One block takes a tile's TADs, through one part of them after another.
+struct ReduceArguments {
+  ops::OpId op;
+  int inputs;  ///< in memory
+  Span outer, along, inner;
+  Divisor innerCount;
+  /// Each TAD has lanes * teams threads: neighbours in a warp, times groups of them across the block.
+  int lanes, teams;
+  Divisor tadsPerPass;
+  int parts;
+  /// Blocks that share one tile's TADs. With more than one, they leave their states in `partial`.
+  int splits;
+  Divisor tiles;
+  void* partial;
+  /// The grid's first axes are the TAD's.
+  int partRank;
+  /// Where the teams meet in shared memory, in bytes.
+  int exchange;
+  std::int64_t positionStep;
+  double length;
+  ops::Constants constants;
+  CookedTile cooked[2];
+  TileGrid grid;
+  TileOperand operands[loops::ReducePlan::kOperands];
+};
+
+/// The largest state of any op, and of those that launchTadMap serves.
+inline constexpr int kMostStateBytes = 64;
+inline constexpr int kMostTadMapStateBytes = 24;
+
+/// `launch.blocks` counts tiles of TADs. It chooses the splits itself, as they depend on the kernel's occupancy.
+template <class T>
+void launchReduction(ReduceArguments& arguments, const Launch& launch);
+/// For a plan with a pivot or an epilogue that fuses, and whose TADs each fit a tile.
+template <class T>
+void launchTadMap(const ReduceArguments& arguments, const Launch& launch);
+
+}  // namespace tadpole::cuda

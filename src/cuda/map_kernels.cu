@@ -1,0 +1,112 @@
+// The map kernels of one compute type, TADPOLE_TYPE. Each serves many ops, and switches on the op once per pass.
+#include <utility>
+
+#include "cuda/packs.cuh"
+#include "cuda/runtime.hpp"
+#include "ops/rows.hpp"
+
+namespace tadpole::cuda {
+namespace {
+
+/// Ops share a kernel, and so its register count, with those of their own kind.
+enum class Group { Plain, Random, OutOfLine, Wide };
+
+template <class Op>
+constexpr Group groupOf() {
+  if (Op::kInputs > NarrowMap::kInputs) return Group::Wide;
+  if (Op::kSpec.outOfLine) return Group::OutOfLine;
+  return requires { Op::kOperands; } ? Group::Random : Group::Plain;
+}
+template <class Op>
+constexpr Group kGroupOf = groupOf<Op>();
+
+template <class Op, class... Values>
+__device__ __noinline__ auto applyOutOfLine(const ops::Constants& constants, Values... values) {
+  return ops::apply<Op>(constants, values...);
+}
+
+template <class Op, class Values, std::size_t... Input>
+__device__ __forceinline__ void applyToAll(const ops::Constants& constants, const Values* inputs, Values* outputs, std::index_sequence<Input...> /*inputs*/) {
+#pragma unroll
+  for (int i = 0; i < Values::kCount; ++i) {
+    if constexpr (requires { Op::kOutputs; }) {
+      const auto result = ops::apply<Op>(constants, inputs[Input].at[i]...);
+#pragma unroll
+      for (int k = 0; k < Op::kOutputs; ++k) outputs[k].at[i] = result.components[k];
+    } else if constexpr (Op::kSpec.outOfLine) {
+      outputs[0].at[i] = applyOutOfLine<Op>(constants, inputs[Input].at[i]...);
+    } else {
+      outputs[0].at[i] = ops::apply<Op>(constants, inputs[Input].at[i]...);
+    }
+  }
+}
+
+template <class T, Group G, class Values>
+__device__ __forceinline__ void applyOp(ops::OpId op, const ops::Constants& constants, const Values* inputs, Values* outputs) {
+  TADPOLE_DISPATCH(op, TADPOLE_MAP_CASES, if constexpr (Accepted::template kHas<T> && kGroupOf<Op> == G && ops::kIsFirstRow<Op, Accepted, kFamily, kOpNum>) {
+    applyToAll<Op>(constants, inputs, outputs, std::make_index_sequence<Op::kInputs>{});
+  });
+}
+
+template <class T, Group G, class Arguments>
+__global__ void __launch_bounds__(kThreads, G >= Group::OutOfLine ? 3 : 4) mapKernel(const __grid_constant__ Arguments arguments) {
+  constexpr int kPacks = G == Group::Wide ? 1 : 2;
+  const TilePlace place{arguments.grid, blockIdx.x, 0, arguments.grid.rank};
+  const Edges edges = place.trim(arguments.grid.full);
+#pragma unroll 1
+  for (int k = 0; k < arguments.inputs; ++k) {
+    const TileOperand& input = arguments.operands[k];
+    const std::int64_t offset = place.offsetOf(input);
+    if (input.source.source == loops::Source::Memory) {
+      startLoad(input, offset, edges);
+    } else {
+      generateTile<G != Group::Plain && std::floating_point<T>>(input, arguments.generator, offset, edges);
+    }
+  }
+  const TileOperand* outputs = arguments.operands + arguments.inputs;
+  OutputTile tiles[Arguments::kOutputs];
+#pragma unroll
+  for (int k = 0; k < Arguments::kOutputs; ++k) {
+    if (k < arguments.outputs) tiles[k] = OutputTile(outputs[k], place, edges);
+  }
+  awaitTiles();
+
+  forEachPass<T, kPacks>(arguments.elements, [&](PackPlaces<kPacks> places) {
+    Registers<T, kPacks> values[Arguments::kInputs];
+    Registers<T, kPacks> results[Arguments::kOutputs];
+#pragma unroll
+    for (int k = 0; k < Arguments::kInputs; ++k) {
+      if (k >= arguments.inputs) break;
+      const TileOperand& input = arguments.operands[k];
+      const bool mayNarrow = G == Group::Wide ? k == 0 : std::integral<T> && k == 1;
+      const bool narrows = input.source.reading == ops::Reading::Truth || input.source.reading == ops::Reading::ShiftCount;
+      values[k] = mayNarrow && narrows ? loadNarrowedPacks<T>(input, places) : loadPacks<T>(input, places);
+    }
+    applyOp<T, G>(arguments.op, arguments.constants, values, results);
+#pragma unroll
+    for (int k = 0; k < Arguments::kOutputs; ++k) {
+      if (k < arguments.outputs) tiles[k].store(outputs[k].source.type, places, results[k]);
+    }
+  });
+#pragma unroll 1
+  for (int k = 0; k < arguments.outputs; ++k) OutputTile::flush(outputs[k], place, edges);
+}
+
+template <class T, class Op, class Accepted, class Arguments>
+void launchOp(const Arguments& arguments, const Launch& launch) {
+  if constexpr (Accepted::template kHas<T> && (kGroupOf<Op> == Group::Wide) == std::same_as<Arguments, WideMap>) {
+    launchKernel(mapKernel<T, kGroupOf<Op>, Arguments>, arguments, launch);
+  }
+}
+
+}  // namespace
+
+template <class T, class Arguments>
+void launchMap(const Arguments& arguments, const Launch& launch) {
+  TADPOLE_DISPATCH(arguments.op, TADPOLE_MAP_CASES, launchOp<T, Op, Accepted>(arguments, launch));
+}
+
+template void launchMap<TADPOLE_TYPE>(const NarrowMap&, const Launch&);
+template void launchMap<TADPOLE_TYPE>(const WideMap&, const Launch&);
+
+}  // namespace tadpole::cuda

@@ -1,0 +1,124 @@
+// Between tiles of raw bytes and registers of the compute type: the loads and stores that switch on the storage type.
+#pragma once
+
+#include "cuda/movers.cuh"
+#include "helpers/dispatch.hpp"
+
+namespace tadpole::cuda {
+
+/// At most a vector, so that neighbouring threads touch neighbouring memory.
+template <class T>
+inline constexpr int kPack = sizeof(T) == 8 ? 2 : kMaxPack;
+
+template <class T, int Count>
+struct alignas(Count * sizeof(T) < kVectorBytes ? Count * sizeof(T) : kVectorBytes) Elements {
+  T at[Count];
+};
+
+/// A thread's share of one pass over a tile: `Packs` packs, far enough apart that each is coalesced.
+template <class T, int Packs>
+struct Registers {
+  static constexpr int kCount = Packs * kPack<T>;
+  T at[kCount];
+};
+
+/// The first element of each pack.
+template <int Packs>
+struct PackPlaces {
+  int at[Packs];
+};
+
+/// Calls visit(places) for this thread's share of a tile. At the end of the tile, a pack may come twice.
+template <class T, int Packs, class Visit>
+__device__ __forceinline__ void forEachPass(int elements, Visit visit) {
+  constexpr int kStep = kThreads * kPack<T>;
+#pragma unroll 1
+  for (int first = threadIdx.x * kPack<T>; first < elements; first += Packs * kStep) {
+    PackPlaces<Packs> places;
+#pragma unroll
+    for (int k = 0; k < Packs; ++k) places.at[k] = first + (k * kStep) < elements ? first + (k * kStep) : first;
+    visit(places);
+  }
+}
+
+template <class Stored, class T, int Packs, class Read>
+__device__ __forceinline__ void loadAs(int start, int mask, PackPlaces<Packs> places, Registers<T, Packs>& values, Read read) {
+  const auto* tile = reinterpret_cast<const Stored*>(sharedTiles + start);
+#pragma unroll
+  for (int k = 0; k < Packs; ++k) {
+    const auto stored = *reinterpret_cast<const Elements<Stored, kPack<T>>*>(tile + (places.at[k] & mask));
+#pragma unroll
+    for (int i = 0; i < kPack<T>; ++i) values.at[(k * kPack<T>) + i] = read(stored.at[i]);
+  }
+}
+
+template <class T, int Packs>
+__device__ __forceinline__ Registers<T, Packs> loadPacks(const TileOperand& operand, PackPlaces<Packs> places) {
+  Registers<T, Packs> values;
+  const auto asValue = [](auto stored) { return convert<T>(stored); };
+  const DataType type = operand.source.type;
+  if (type == kDataTypeOf<T>) {
+    loadAs<T>(operand.tile, operand.mask, places, values, asValue);
+  } else if constexpr (std::floating_point<T>) {
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES, loadAs<Stored>(operand.tile, operand.mask, places, values, asValue));
+  } else {
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_BOOL_TYPES TADPOLE_INTEGER_TYPES, loadAs<Stored>(operand.tile, operand.mask, places, values, asValue));
+  }
+  return values;
+}
+
+/// For an input that is a truth value or a shift count, as ops::Reading describes.
+template <class T, int Packs>
+__device__ __forceinline__ Registers<T, Packs> loadNarrowedPacks(const TileOperand& operand, PackPlaces<Packs> places) {
+  Registers<T, Packs> values;
+  const bool isCount = operand.source.reading == ops::Reading::ShiftCount;
+  // A float is 0 when all bits but its sign are.
+  const int ignoredBits = isFloat(operand.source.type) ? 1 : 0;
+  const auto narrowed = [=](auto word) {
+    return static_cast<T>(isCount ? ops::readShiftCount(word) : static_cast<decltype(word)>(word << ignoredBits) != 0);
+  };
+  TADPOLE_BY_SIZE(sizeOf(operand.source.type), loadAs<Word>(operand.tile, operand.mask, places, values, narrowed))
+  return values;
+}
+
+template <class Stored, class T, int Packs>
+__device__ __forceinline__ void storeAs(std::byte* tile, PackPlaces<Packs> places, const Registers<T, Packs>& values) {
+#pragma unroll
+  for (int k = 0; k < Packs; ++k) {
+    Elements<Stored, kPack<T>> stored;
+#pragma unroll
+    for (int i = 0; i < kPack<T>; ++i) stored.at[i] = convert<Stored>(values.at[(k * kPack<T>) + i]);
+    *reinterpret_cast<Elements<Stored, kPack<T>>*>(reinterpret_cast<Stored*>(tile) + places.at[k]) = stored;
+  }
+}
+
+/// Where a kernel puts an output's tile: straight into memory if it can, or else into shared memory for flush().
+class OutputTile {
+ public:
+  __device__ __forceinline__ OutputTile() {}
+  __device__ __forceinline__ OutputTile(const TileOperand& operand, const TilePlace& place, Edges edges)
+      : tile_(isDirect(operand, place, edges) ? operand.source.data + (place.offsetOf(operand) * sizeOf(operand.source.type))
+                                              : sharedTiles + operand.tile) {}
+
+  template <class T, int Packs>
+  __device__ __forceinline__ void store(DataType type, PackPlaces<Packs> places, const Registers<T, Packs>& values) const {
+    if (type == kDataTypeOf<T>) return storeAs<T>(tile_, places, values);
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES, storeAs<Stored>(tile_, places, values));
+  }
+
+  /// All threads must call it.
+  __device__ __forceinline__ static void flush(const TileOperand& operand, const TilePlace& place, Edges edges) {
+    if (isDirect(operand, place, edges)) return;
+    __syncthreads();
+    storeTile(operand, place.offsetOf(operand), edges);
+  }
+
+ private:
+  __device__ __forceinline__ static bool isDirect(const TileOperand& operand, const TilePlace& place, Edges edges) {
+    return operand.direct && edges.fields == place.grid.full.fields;
+  }
+
+  std::byte* tile_;
+};
+
+}  // namespace tadpole::cuda

@@ -1,0 +1,26 @@
+#include "cuda/runtime.hpp"
+
+namespace tadpole::cuda {
+namespace {
+
+struct Values {
+  double* data;
+  std::int64_t count;
+};
+
+/// One thread adds in order, so that the sums have the same bits as on the CPU.
+__global__ void runningSumKernel(Values values) {
+  if (threadIdx.x != 0) return;
+  double sum = 0;
+#pragma unroll 16
+  for (std::int64_t k = 0; k < values.count; ++k) values.data[k] = sum += values.data[k];
+}
+
+}  // namespace
+
+void accumulateInPlace(double* values, std::int64_t count, Queue queue) {
+  const DeviceScope scope(queue.ordinal);
+  launchKernel(runningSumKernel, Values{values, count}, {1, 0, queue});
+}
+
+}  // namespace tadpole::cuda

@@ -1,0 +1,170 @@
+// How the threads of a block share the TADs of a tile: a thread, part of a warp or several warps for each.
+#pragma once
+
+#include <cuda/warp>
+
+#include "cuda/launch.hpp"
+#include "cuda/packs.cuh"
+#include "ops/rows.hpp"
+
+namespace tadpole::cuda {
+
+using Role = loops::ReducePlan::Role;
+
+/// Loads the inputs' tiles, and converts them to T.
+template <class T>
+__device__ __forceinline__ void cookTiles(const ReduceArguments& arguments, const TilePlace& tads, const TilePlace& part, Edges edges) {
+  bool converts = false;
+#pragma unroll 1
+  for (int role = 0; role < arguments.inputs; ++role) {
+    const TileOperand& input = arguments.operands[role];
+    startLoad(input, tads.offsetOf(input) + part.offsetOf(input), edges);
+    converts |= input.source.type != kDataTypeOf<T>;
+  }
+  awaitTiles();
+  if (!converts) return;
+#pragma unroll 1
+  for (int role = 0; role < arguments.inputs; ++role) {
+    const TileOperand& input = arguments.operands[role];
+    if (input.source.type == kDataTypeOf<T>) continue;
+    forEachPass<T, 2>(arguments.cooked[role].elements, [&](PackPlaces<2> places) {
+      storeAs<T>(sharedTiles + arguments.cooked[role].tile, places, loadPacks<T>(input, places));
+    });
+  }
+  __syncthreads();
+}
+
+/// Merges the states of each run of `lanes` neighbours in a warp. All of them get the result.
+template <class State>
+__device__ __forceinline__ void mergeLanes(State& state, int lanes) {
+#pragma unroll 1
+  for (int distance = lanes / 2; distance > 0; distance /= 2) {
+    state.merge(::cuda::device::warp_shuffle_xor(state, distance).data);
+  }
+}
+
+/// Writes the result of a tile's TAD, as z's type.
+template <class Result>
+__device__ __forceinline__ void storeResult(const TileOperand& z, std::int64_t corner, Edges edges, int tad, Result result) {
+  const Pack place = Walker(z.walk, edges).find(tad);
+  if (place.count <= 0) return;
+  BUILD_SINGLE_SELECTOR(z.source.type, Stored, TADPOLE_COMMON_TYPES,
+                        reinterpret_cast<Stored*>(z.source.data)[corner + place.offset] = convert<Stored>(result));
+}
+
+/// One thread's part in a pass over some of a tile's TADs.
+class TadThread {
+ public:
+  __device__ __forceinline__ explicit TadThread(const ReduceArguments& arguments) : arguments_(arguments) {
+    const int group = threadIdx.x >> (31 - __clz(arguments.lanes));
+    team_ = arguments.tadsPerPass.divide(group);
+    seat_ = group - (team_ * arguments.tadsPerPass.value);
+    rank_ = (team_ * arguments.lanes) + (threadIdx.x & (arguments.lanes - 1));
+  }
+
+  /// Calls visit() for each pass. All threads make all passes, some of them without a TAD.
+  template <class Visit>
+  __device__ __forceinline__ void forEachPass(Edges edges, Visit visit) {
+    const int tads = arguments_.outer.in(edges) * arguments_.inner.size;
+#pragma unroll 1
+    for (int first = 0; first < tads; first += arguments_.tadsPerPass.value) {
+      tad_ = first + seat_;
+      outer_ = arguments_.innerCount.divide(tad_);
+      inner_ = tad_ - (outer_ * arguments_.inner.size);
+      active_ = tad_ < tads && inner_ < arguments_.inner.in(edges) && team_ < arguments_.teams;
+      visit();
+    }
+  }
+
+  [[nodiscard]] __device__ __forceinline__ int tad() const { return tad_; }
+  /// True for one thread of each TAD.
+  [[nodiscard]] __device__ __forceinline__ bool leads() const { return active_ && rank_ == 0; }
+
+  /// Calls visit(r, x, y) for this thread's elements, r rising. x is a reference into the tile.
+  template <class T, class Visit>
+  __device__ __forceinline__ void forEachElement(Edges edges, Visit visit) const {
+    const int threads = arguments_.lanes * arguments_.teams;
+    const int end = active_ ? arguments_.along.in(edges) : 0;
+    T* x = firstIn<T>(arguments_.cooked[Role::kX]);
+    const T* y = firstIn<T>(arguments_.cooked[Role::kY]);
+    const int xStep = threads * arguments_.cooked[Role::kX].along;
+    const int yStep = threads * arguments_.cooked[Role::kY].along;
+    int r = rank_;
+    constexpr int kUnroll = 4;
+#pragma unroll 1
+    for (; r + ((kUnroll - 1) * threads) < end; r += kUnroll * threads) {
+#pragma unroll
+      for (int k = 0; k < kUnroll; ++k, x += xStep, y += yStep) visit(r + (k * threads), *x, *y);
+    }
+#pragma unroll 1
+    for (; r < end; r += threads, x += xStep, y += yStep) visit(r, *x, *y);
+  }
+
+  /// Merges the states of a TAD's threads. All of them get the result, and all threads must call it.
+  template <class State>
+  __device__ __forceinline__ void mergeAll(State& state) const {
+    mergeLanes(state, arguments_.lanes);
+    if (arguments_.teams == 1) return;
+    auto* states = reinterpret_cast<State*>(sharedTiles + arguments_.exchange) + (seat_ * arguments_.teams);
+    __syncthreads();
+    if (team_ < arguments_.teams && (rank_ & (arguments_.lanes - 1)) == 0) states[team_] = state;
+    __syncthreads();
+    state = states[0];
+#pragma unroll 1
+    for (int team = 1; team < arguments_.teams; ++team) state.merge(states[team]);
+  }
+
+ private:
+  template <class T>
+  [[nodiscard]] __device__ __forceinline__ T* firstIn(const CookedTile& cooked) const {
+    return reinterpret_cast<T*>(sharedTiles + cooked.tile) + (outer_ * cooked.outer) + (rank_ * cooked.along) + (inner_ * cooked.inner);
+  }
+
+  const ReduceArguments& arguments_;
+  int team_, seat_, rank_;
+  int tad_, outer_, inner_;
+  bool active_;
+};
+
+/// Takes a thread's elements of a tile into its state. `origin` is the position of the tile's first, for an index op.
+template <class Op, class T, class State>
+__device__ __forceinline__ void accumulate(const ReduceArguments& arguments, const TadThread& thread, Edges edges, std::int64_t origin, State& state) {
+  if constexpr (ops::reduce::IsSelection<Op>) {
+    // Positions rise with r, so within a tile only the keys need comparing.
+    using Index = typename State::Slot;
+    Index best = kLowest<Index>;
+    int bestAt = -1;
+    thread.forEachElement<T>(edges, [&](int r, const T& x, const T& /*y*/) {
+      const Index key = Op::key(arguments.constants, x);
+      if ((Op::kPrefersLast ? key >= best : key > best) | (bestAt < 0)) bestAt = r;
+      best = math::max(best, key);
+    });
+    if (bestAt >= 0) Op::offer(state, best, static_cast<Index>(origin + (bestAt * arguments.positionStep)));
+  } else {
+    thread.forEachElement<T>(edges, [&](int /*r*/, const T& x, const T& y) {
+      if constexpr (Op::kInputs == 2) {
+        Op::step(arguments.constants, state, x, y);
+      } else {
+        Op::step(arguments.constants, state, x);
+      }
+    });
+  }
+}
+
+/// Ops with the same state share a kernel, and switch on the op once per pass.
+template <class Op, class Accepted, class T, class State>
+constexpr bool carries() {
+  if constexpr (Accepted::template kHas<T>) {
+    return std::same_as<typename Op::template State<T>, State>;
+  } else {
+    return false;
+  }
+}
+template <class Op, class Accepted, class T, class State>
+inline constexpr bool kCarries = carries<Op, Accepted, T, State>();
+
+/// Runs the statement with `Op` naming the op, if it is one of those that carry `State` for `T`.
+#define TADPOLE_FOR_CARRIER(op, ...) \
+  TADPOLE_DISPATCH(op, TADPOLE_REDUCTION_CASES, if constexpr (kCarries<Op, Accepted, T, State> && ops::kIsFirstRow<Op, Accepted, kFamily, kOpNum>) { __VA_ARGS__; })
+
+}  // namespace tadpole::cuda

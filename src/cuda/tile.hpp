@@ -1,0 +1,93 @@
+// How a kernel's parameters describe its tiles. A block copies a box of each operand into shared memory, as raw bytes,
+// and works on it there. So the copies know neither ops nor types, and the ops know no layouts.
+#pragma once
+
+#include <cstdint>
+
+#include "loops/axes.hpp"
+
+namespace tadpole::cuda {
+
+inline constexpr int kThreads = 256;
+inline constexpr int kWarp = 32;
+/// The most axes along which a tile has more than one element.
+inline constexpr int kMaxTileRank = 8;
+/// Kernels read and write tiles in packs of up to this many elements, so tiles are padded to a multiple of it.
+inline constexpr int kMaxPack = 4;
+inline constexpr int kVectorBytes = 16;
+
+/// Divides numbers below 2^31 by a multiplication.
+struct Divisor {
+  std::uint32_t value;
+  std::uint32_t multiplier;
+  std::uint32_t shift;
+
+  static Divisor of(std::int64_t value) {
+    const std::uint32_t shift = value == 1 ? 0 : 64 - __builtin_clzll(value - 1);
+    const auto multiplier = static_cast<std::uint32_t>(((((std::uint64_t{1} << shift) - value) << 32) / value) + 1);
+    return {static_cast<std::uint32_t>(value), multiplier, shift};
+  }
+#ifdef __CUDACC__
+  [[nodiscard]] __device__ std::uint32_t divide(std::uint32_t n) const { return (__umulhi(n, multiplier) + n) >> shift; }
+#endif
+};
+
+/// The extents of a tile along the axes that are cut, 16 bits each. They are smaller at the far edges of the space.
+/// Field 0 is always 1, and stands for every axis that is not cut.
+struct Edges {
+  std::uint64_t fields;
+
+  [[nodiscard]] TADPOLE_OP int extent(int cut) const { return static_cast<int>((fields >> (16 * cut)) & 0xffff); }
+};
+
+struct GridAxis {
+  Divisor tiles;
+  /// What the last tile along this axis takes off the Edges.
+  std::uint64_t shortfall;
+};
+
+/// The axes along which there are several tiles, fastest first.
+struct TileGrid {
+  int rank;
+  Edges full;
+  GridAxis axes[kMaxRank];
+};
+
+struct WalkAxis {
+  std::int64_t stride;  ///< in the operand's elements
+  /// ceil(2^32 / extent), which divides the small numbers inside a tile.
+  std::uint32_t reciprocal;
+  std::uint16_t extent;
+  std::uint16_t tileStride;
+  /// Step c along this axis has `scale * edges.extent(cut) - c * pack` elements left.
+  std::uint32_t scale;
+  std::uint8_t cut;
+};
+
+/// The order in which threads move one operand's tile: pack after pack, fastest in memory first. A pack is adjacent in
+/// the tile, and `step` elements apart in memory.
+struct Walk {
+  std::int64_t step;
+  int packs;
+  std::uint8_t pack;
+  std::uint8_t rank;
+  /// A pack is one aligned access of 4, 8 or 16 bytes.
+  bool vector;
+  /// Other blocks read the same elements, which are worth keeping in the L1 cache.
+  bool shared;
+  WalkAxis axes[kMaxTileRank];
+};
+
+struct TileOperand {
+  loops::Operand source;
+  /// Where its tile starts in shared memory, in bytes.
+  int tile;
+  /// 0 if one pack serves the whole tile, and otherwise all ones.
+  int mask;
+  /// A full tile is one aligned run of memory, which threads can write straight from their registers.
+  bool direct;
+  Walk walk;
+  std::int64_t gridStrides[kMaxRank];
+};
+
+}  // namespace tadpole::cuda

@@ -1,0 +1,147 @@
+#include "cuda/tiling.hpp"
+
+#include <bit>
+#include <boost/container/static_vector.hpp>
+#include <numeric>
+#include <string>
+
+namespace tadpole::cuda {
+namespace {
+
+using loops::Source;
+
+/// An axis of one operand's tile.
+struct Run {
+  std::int64_t extent;
+  std::int64_t stride;
+  int tileStride;
+  int cut;
+  /// Its extent in an edge tile is this times the field `cut` of the Edges.
+  std::int64_t scale;
+};
+using Runs = boost::container::static_vector<Run, kMaxTileRank>;
+
+/// The most elements, up to a vector of them, that every pack can move in one aligned access.
+int vectorElements(const TileOperand& operand, const Runs& runs, int gridRank) {
+  if (operand.source.source != Source::Memory || runs[0].stride != 1 || runs[0].tileStride != 1) return 0;
+  const int size = operand.source.size();
+  std::int64_t offsets = (reinterpret_cast<std::intptr_t>(operand.source.data) | kVectorBytes) / size;
+  for (int axis = 0; axis < gridRank; ++axis) offsets |= operand.gridStrides[axis];
+  for (const Run& run : std::span(runs.data() + 1, runs.size() - 1)) offsets |= run.stride | run.tileStride;
+  const auto elements = static_cast<int>(offsets & -offsets);
+  return elements * size >= 4 ? elements : 0;
+}
+
+/// Elements that are loaded or made one by one still share the search for their pack. Stores have none: neighbouring
+/// threads must write neighbouring elements.
+int packOf(const TileOperand& operand, const Run& inner, int vector, Tiling::Use use) {
+  const int most = kVectorBytes / operand.source.size();
+  if (use == Tiling::Use::Index || inner.tileStride != 1) return 1;
+  if (vector > 1 || use == Tiling::Use::Store) return std::max(vector, 1);
+  return static_cast<int>(ceilDiv(inner.extent, ceilDiv<std::int64_t>(inner.extent, most)));
+}
+
+}  // namespace
+
+int tileBytes() { return getenv("TB") ? atoi(getenv("TB")) : 32 << 10; }
+
+std::int64_t tileElements(std::int64_t total, std::int64_t budget, Gpu gpu) {
+  constexpr std::int64_t kLeast = kThreads * kMaxPack;
+  constexpr std::int64_t kMost = 16 << 10;
+  const std::int64_t share = std::max(total / (std::int64_t{4} * gpu.multiprocessors), kLeast);
+  return std::min({share, budget, kMost});
+}
+
+std::int64_t stretchGroup(loops::Boxes& boxes, int first, int last, std::int64_t most, int mostAxes) {
+  constexpr std::int64_t kAligned = 32;
+  std::int64_t product = 1;
+  for (int axis = last - 1; axis >= std::max(first, last - mostAxes); --axis) {
+    const std::int64_t multiple = product == 1 ? kAligned : kVectorBytes / std::gcd<std::int64_t>(product, kVectorBytes);
+    boxes.stretch(axis, most / product, std::min(multiple, static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(std::max<std::int64_t>(most / product / 2, 1)))));
+    product *= boxes.extent(axis);
+    if (!boxes.spans(axis)) break;
+  }
+  return product;
+}
+
+int checkedCount(std::int64_t count) {
+  if (count > INT32_MAX) throw Error("the call has " + std::to_string(count) + " tiles, and a GPU takes at most 2^31 - 1");
+  return static_cast<int>(count);
+}
+
+Tiling::Tiling(const loops::Axes& axes, const loops::Boxes& boxes) : axes_(&axes), boxes_(&boxes) {
+  grid_.rank = 0;
+  grid_.full = {1};
+  int cuts = 0;
+  for (int axis = axes.rank() - 1; axis >= 0; --axis) {
+    cuts_[axis] = 0;
+    if (boxes.spans(axis)) continue;
+    const std::int64_t extent = boxes.extent(axis);
+    const std::int64_t tiles = boxes.countAlong(axis);
+    const auto shortfall = static_cast<std::uint64_t>((tiles * extent) - axes[axis].extent);
+    if (extent > 1) {
+      cuts_[axis] = static_cast<std::uint8_t>(++cuts);
+      grid_.full.fields |= static_cast<std::uint64_t>(extent) << (16 * cuts);
+    }
+    grid_.axes[grid_.rank++] = {Divisor::of(checkedCount(tiles)), shortfall << (16 * cuts)};
+  }
+}
+
+void Tiling::describe(const loops::Operand& operand, int slot, std::span<const int> tileStrides, Use use, TileOperand& result) const {
+  result.source = operand;
+  result.mask = ~0;
+  Walk& walk = result.walk;
+  walk.shared = false;
+
+  Runs runs;
+  int gridRank = 0;
+  for (int axis = axes_->rank() - 1; axis >= 0; --axis) {
+    const std::int64_t extent = boxes_->extent(axis);
+    const std::int64_t stride = (*axes_)[axis].strides[slot];
+    walk.shared |= stride == 0 && (*axes_)[axis].extent > 1;
+    if (!boxes_->spans(axis)) result.gridStrides[gridRank++] = stride * extent;
+    if (extent == 1 || tileStrides[axis] == 0) continue;
+    const Run run{extent, stride, tileStrides[axis], cuts_[axis], cuts_[axis] != 0 ? 1 : extent};
+    Run* inner = runs.empty() ? nullptr : &runs.back();
+    if (inner != nullptr && inner->cut == 0 && run.stride == inner->stride * inner->extent && run.tileStride == inner->tileStride * inner->extent) {
+      *inner = {inner->extent * extent, inner->stride, inner->tileStride, run.cut, inner->extent * run.scale};
+    } else {
+      runs.push_back(run);
+    }
+  }
+  if (runs.empty()) {
+    const int copies = use == Use::Load ? kMaxPack : 1;
+    runs.push_back({copies, 0, 1, 0, copies});
+    result.mask = use == Use::Load ? 0 : ~0;
+  }
+
+  const int vector = vectorElements(result, runs, gridRank);
+  const int pack = packOf(result, runs[0], vector, use);
+  walk.pack = static_cast<std::uint8_t>(pack);
+  walk.vector = pack == vector;
+  walk.step = runs[0].stride;
+  result.direct = runs.size() == 1 && vector * operand.size() == kVectorBytes && runs[0].extent % kMaxPack == 0;
+
+  // From here on, the first run counts packs, and all scales count elements.
+  for (Run& run : std::span(runs.data() + 1, runs.size() - 1)) run.scale *= pack;
+  const auto distance = [](const Run& run) { return run.stride == 0 ? INT64_MAX : std::abs(run.stride); };
+  if (use != Use::Index) {
+    const Run packed = runs[0];
+    if (pack == 1 || packed.stride != 0) std::ranges::stable_sort(runs, {}, distance);
+    Run& moved = *std::ranges::find(runs, packed.tileStride, &Run::tileStride);
+    moved = {ceilDiv<std::int64_t>(packed.extent, pack), packed.stride * pack, packed.tileStride * pack, packed.cut, packed.scale};
+    // A run of one pack goes last, where nothing is divided by its extent.
+    if (moved.extent == 1) std::rotate(&moved, &moved + 1, runs.data() + runs.size());
+  }
+  walk.rank = static_cast<std::uint8_t>(runs.size());
+  walk.packs = 1;
+  for (std::size_t k = 0; k < runs.size(); ++k) {
+    const Run& run = runs[k];
+    walk.axes[k] = {run.stride, static_cast<std::uint32_t>(ceilDiv(std::int64_t{1} << 32, run.extent)),
+                    static_cast<std::uint16_t>(run.extent), static_cast<std::uint16_t>(run.tileStride),
+                    static_cast<std::uint32_t>(run.scale), static_cast<std::uint8_t>(run.cut)};
+    walk.packs *= static_cast<int>(run.extent);
+  }
+}
+
+}  // namespace tadpole::cuda

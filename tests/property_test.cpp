@@ -1,0 +1,99 @@
+// Seeded random calls over all families, types, layouts, overlaps and dimension lists, against the reference.
+#include <tadpole/helpers/shape_info.hpp>
+
+#include <algorithm>
+#include <array>
+
+#include "support/requests.hpp"
+
+namespace tadpole::test {
+namespace {
+
+TADPOLE_SUITE_ON_EACH_BACKEND(Property);
+
+/// Tiny, odd, power-of-two and long axes in any order, with at most `most` elements.
+Extents drawExtents(std::int64_t most, Rng& rng) {
+  Extents extents(between(rng, 1, rng() % 8 == 0 ? 9 : 4));
+  for (std::int64_t& extent : extents) {
+    const std::int64_t any = between(rng, 1, std::max<std::int64_t>(most, 1));
+    const bool takesRest = &extent == &extents.back() && rng() % 2 == 0;
+    const std::array choices{between(rng, 1, 4), between(rng, 2, 4), between(rng, 5, 40), std::int64_t{1} << between(rng, 2, 8), between(rng, 40, 600)};
+    extent = std::clamp<std::int64_t>(takesRest ? any : oneOf(rng, choices), 1, std::max<std::int64_t>(most, 1));
+    most /= extent;
+  }
+  std::ranges::shuffle(extents, rng);
+  return extents;
+}
+
+Extents drawDimensions(std::int64_t rank, Rng& rng) {
+  Extents dimensions;
+  for (std::int64_t axis = 0; axis < rank; ++axis) {
+    if (rng() % 2 == 0) dimensions.push_back(rng() % 4 == 0 ? axis - rank : axis);
+  }
+  std::ranges::shuffle(dimensions, rng);
+  return dimensions;
+}
+
+Request drawRequest(const std::vector<OpRow>& rows, std::int64_t mostElements, Rng& rng) {
+  const OpRow row = oneOf(rng, rows);
+  const DataType type = rng() % 2 == 0 ? oneOf(rng, kFloatTypes) : oneOf(rng, kCommonTypes);
+  const bool mixed = rng() % 4 == 0;
+  const auto make = [&](int index, const Extents& extents) {
+    const DataType usual = index < 0 ? usualOutputType(row, type) : type;
+    return Tensor::scrambled(mixed ? oneOf(rng, kCommonTypes) : usual, extents, rng, index >= 0);
+  };
+  const Extents extents = drawExtents(mostElements, rng);
+  return makeRequest(row, extents, drawDimensions(std::ssize(extents), rng), make, rng);
+}
+
+std::vector<OpRow> rowsWhere(const std::function<bool(const OpRow&)>& wanted) {
+  std::vector<OpRow> rows = allRows();
+  std::erase_if(rows, [&](const OpRow& row) { return row.family == TADPOLE_RANDOM || !wanted(row); });
+  return rows;
+}
+
+/// One op of each arity and kind of result: the large cases are about the loops, and the reference is slow.
+bool standsForItsKind(const OpRow& row) {
+  const std::array<std::string, 7> names{"Subtract", "LessThan", "Assign", "Neg", "Where", "OpAdd2Col", "ShiftLeft"};
+  return std::ranges::count(names, row.name) > 0;
+}
+
+void checkRandomCalls(const BackendTest& backend, const std::vector<OpRow>& rows, std::int64_t mostElements, int calls) {
+  const ThreadCount threads(3);
+  for (int seed = 0; seed < calls * effort(); ++seed) {
+    Rng rng(seed + mostElements);
+    ASSERT_TRUE(matchesReference(backend, drawRequest(rows, mostElements, rng))) << "seed " << seed;
+  }
+}
+
+TEST_P(Property, SmallCallsOfEveryOp) { checkRandomCalls(*this, rowsWhere([](const OpRow&) { return true; }), 400, 4000); }
+
+TEST_P(Property, MapsOverManyTiles) { checkRandomCalls(*this, rowsWhere(standsForItsKind), 100'000, 150); }
+
+TEST_P(Property, ReductionsOverManyTiles) { checkRandomCalls(*this, rowsWhere(std::not_fn(isMap)), 200'000, 300); }
+
+TEST_P(Property, OverlappingViewsOfOneBuffer) {
+  const std::vector<OpRow> rows = rowsWhere([](const OpRow& row) { return standsForItsKind(row) || !isMap(row); });
+  for (int seed = 0; seed < 600 * effort(); ++seed) {
+    Rng rng(seed);
+    const OpRow row = oneOf(rng, rows);
+    const Extents extents = drawExtents(seed % 10 == 0 ? 20'000 : 200, rng);
+    const Tensor buffer(oneOf(rng, std::array{FLOAT32, DOUBLE, HALF}), {(4 * lengthOf(extents)) + 64}, Values{1, -2, 0.5, 3, 0});
+    int outputs = 0;
+    const auto make = [&](int index, const Extents& own) {
+      const std::int64_t length = lengthOf(own);
+      if (length > lengthOf(extents) || (index < 0 && outputs++ > 0)) return Tensor(buffer.type(), own);
+      Extents strides = denseStrides(own, rng() % 3 == 0 ? Order::F : Order::C);
+      const std::int64_t step = oneOf(rng, std::array{1, 1, 1, 2, -1});
+      for (std::int64_t& stride : strides) stride *= step;
+      return buffer.view(own, strides, (step < 0 ? length - 1 : 0) + oneOf(rng, std::array<std::int64_t, 4>{0, 0, 1, length}));
+    };
+    Request request = makeRequest(row, extents, drawDimensions(std::ssize(extents), rng), make, rng);
+    // A buffer is on one device.
+    if (request.inputs.back().staysOnHost()) request.inputs.back() = Tensor(buffer.type(), {}, Values{2}).onHost();
+    ASSERT_TRUE(matchesReference(*this, request)) << "seed " << seed;
+  }
+}
+
+}  // namespace
+}  // namespace tadpole::test

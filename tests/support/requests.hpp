@@ -1,0 +1,22 @@
+// Makes up a call to any op but the random ones.
+#pragma once
+
+#include <functional>
+
+#include "support/oracle.hpp"
+
+namespace tadpole::test {
+
+/// Makes an operand of these extents. For the inputs, `index` counts from 0; for the outputs it is -1.
+using MakeTensor = std::function<Tensor(int index, const Extents& extents)>;
+
+/// A call in one of the modes of its family, chosen at random, over an index space of these extents.
+Request makeRequest(const OpRow& row, const Extents& extents, const Extents& dimensions, const MakeTensor& make, Rng& rng);
+
+/// The type that z usually has for an x of this type.
+DataType usualOutputType(const OpRow& row, DataType x);
+
+/// Small integers, which tie; fractions; and with `specials`, the ends of the type, infinities and NaN.
+Real drawValue(DataType type, bool specials, Rng& rng);
+
+}  // namespace tadpole::test
