@@ -34,7 +34,7 @@ if(TADPOLE_CUDA)
 endif()
 
 add_subdirectory(src)
-if(TADPOLE_EXAMPLES)
+if(TADPOLE_EXAMPLES OR TADPOLE_TESTS)
   add_subdirectory(examples)
 endif()
 if(TADPOLE_TESTS)

@@ -35,6 +35,8 @@ target_link_options(tadpole PRIVATE
 # Users include <tadpole/tadpole.h>, from the build tree as from an installation.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include/tadpole SYMBOLIC)
+target_link_libraries(tadpole INTERFACE Boost::headers)
+target_compile_features(tadpole INTERFACE cxx_std_20)
 target_include_directories(tadpole INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 
 # An inline function of the standard library may be compiled for several ISAs, and the linker keeps the first copy. So

@@ -1,3 +1,4 @@
+find_package(Boost CONFIG REQUIRED)
 find_package(GTest CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
@@ -6,8 +7,43 @@ add_executable(tadpole_tests
   reference/binary.cpp reference/field.cpp reference/gamma.cpp reference/numbers.cpp reference/reductions.cpp
   reference/reference.cpp reference/unary.cpp
   support/backend.cpp support/oracle.cpp support/requests.cpp support/tensor.cpp
-  matrix_test.cpp property_test.cpp)
+  accuracy_test.cpp cases_test.cpp errors_test.cpp guest_test.cpp helpers_test.cpp large_test.cpp libnd4j_test.cpp
+  matrix_test.cpp ndarray_test.cpp npy_test.cpp property_test.cpp random_test.cpp)
 target_include_directories(tadpole_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tadpole_tests PRIVATE tadpole::tadpole GTest::gtest_main nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
-# The reference is slow in long double whatever the optimiser does, and quick to build without its help.
+target_link_libraries(tadpole_tests PRIVATE
+  tadpole::tadpole GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+# The reference spends its time in long double whatever the optimiser does, and builds far quicker without it.
 target_compile_options(tadpole_tests PRIVATE -O1)
+if(TADPOLE_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(tadpole_tests PRIVATE streams_test.cpp)
+  target_link_libraries(tadpole_tests PRIVATE CUDA::cudart_static)
+endif()
+
+# One CTest entry per backend, so that they run side by side. Data files are named from the project's root.
+function(tadpole_add_gtest name filter)
+  add_test(NAME ${name} COMMAND tadpole_tests --gtest_brief=1 --gtest_filter=${filter} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  ] 0 tests.\n.  SKIPPED . [0-9]+ tests.\n$")
+endfunction()
+foreach(isa baseline avx2 avx512)
+  tadpole_add_gtest(${isa} "*/${isa}*")
+endforeach()
+tadpole_add_gtest(cuda "*/cuda*:Streams.*")
+tadpole_add_gtest(general "-*/baseline*:*/avx*:*/cuda*:Streams.*")
+
+add_executable(host_runtime host_runtime.c)
+target_include_directories(host_runtime PRIVATE $<TARGET_PROPERTY:tadpole,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(host_runtime PRIVATE ${CMAKE_DL_LIBS})
+foreach(runtime libgomp.so.1 libomp.so.5)
+  foreach(order first last)
+    add_test(NAME host_loads_${runtime}_${order} COMMAND host_runtime $<TARGET_FILE:tadpole> ${runtime} ${order})
+  endforeach()
+endforeach()
+
+function(tadpole_add_example_test example expected)
+  add_test(NAME example_${example} COMMAND ${example} ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(example_${example} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
+tadpole_add_example_test(demo "0 0 32 366 268 40.*GB/s")
+tadpole_add_example_test(nearest_mean "1626 of 1797")
+tadpole_add_example_test(first_call "0 0 1 1 0 0")

@@ -59,6 +59,10 @@ class BackendTest : public testing::Test {
  protected:
   /// Skips the test if the machine lacks the backend.
   void use(const std::string& backend);
+  void runOnDefaultCpu() {
+    device_ = 0;
+    tadpole_set_isa(nullptr);
+  }
   void TearDown() override { tadpole_set_isa(nullptr); }
 
  private:

@@ -1,0 +1,5 @@
+foreach(source demo.cpp first_call.cpp nearest_mean.cpp)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE tadpole::tadpole)
+endforeach()

@@ -1,0 +1,95 @@
+// Rule 9 of docs/calls.md: CUDA calls run on the caller's stream, do not wait, and can be captured.
+#include <cuda_runtime_api.h>
+#include <tadpole/tadpole.hpp>
+
+#include <atomic>
+#include <thread>
+
+#include "support/backend.hpp"
+
+namespace tadpole::test {
+namespace {
+
+class Streams : public BackendTest {
+ protected:
+  void SetUp() override { use("cuda"); }
+};
+
+using Stream = std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)>;
+
+Stream newStream() {
+  cudaStream_t stream = nullptr;
+  EXPECT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
+  return {stream, cudaStreamDestroy};
+}
+
+/// Calls that need scratch of each kind: for an overlap, for a split TAD and for the passes of a long one.
+struct Pipeline {
+  explicit Pipeline(Place place) : x(NDArray::zeros(FLOAT32, {1 << 20}, place)), marks(x.copy()), total(FLOAT32, {}, place) {}
+
+  /// Round k leaves k + 1 in every element, and a total of (k + 1) * 2^20.
+  void queue() const {
+    const Options options{.stream = x.place().stream};
+    execScalar(TADPOLE_SCALAR_Add, x.slice(0, {}, {}, -1), Scalar(1), x, options);
+    execIsMax(TADPOLE_IS_MAX_IndexMax, x, marks, options);
+    execReduceSame(TADPOLE_REDUCE_SAME_Sum, x, total, options);
+  }
+  [[nodiscard]] float rounds() const { return total.at<float>({}) * marks.at<float>({0}) / (1 << 20); }
+
+  NDArray x, marks, total;
+};
+
+TEST_F(Streams, CallsAreCapturedInAGraph) {
+  const Stream stream = newStream();
+  const Pipeline pipeline({1, stream.get()});
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  ASSERT_EQ(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal), cudaSuccess);
+  pipeline.queue();
+  ASSERT_EQ(cudaStreamEndCapture(stream.get(), &graph), cudaSuccess);
+  ASSERT_EQ(cudaGraphInstantiate(&executable, graph), cudaSuccess);
+  for (int round = 0; round < 3; ++round) ASSERT_EQ(cudaGraphLaunch(executable, stream.get()), cudaSuccess);
+  EXPECT_EQ(pipeline.rounds(), 3);
+  cudaGraphExecDestroy(executable);
+  cudaGraphDestroy(graph);
+}
+
+TEST_F(Streams, CallsDoNotWait) {
+  const Stream stream = newStream();
+  const Pipeline pipeline({1, stream.get()});
+  pipeline.queue();  // loading a kernel may wait
+  std::atomic<bool> open = false;
+  const auto gate = [](void* flag) { static_cast<std::atomic<bool>*>(flag)->wait(false); };
+  ASSERT_EQ(cudaLaunchHostFunc(stream.get(), gate, &open), cudaSuccess);
+  pipeline.queue();
+  EXPECT_EQ(cudaStreamQuery(stream.get()), cudaErrorNotReady);
+  open = true;
+  open.notify_all();
+  EXPECT_EQ(pipeline.rounds(), 2);
+}
+
+TEST_F(Streams, SeveralRunAtOnce) {
+  std::vector<std::jthread> threads;
+  for (int rounds = 10; rounds < 14; ++rounds) {
+    threads.emplace_back([rounds] {
+      const Stream stream = newStream();
+      const Pipeline pipeline({1, stream.get()});
+      for (int round = 0; round < rounds; ++round) pipeline.queue();
+      EXPECT_EQ(pipeline.rounds(), rounds);
+    });
+  }
+}
+
+TEST_F(Streams, OtherMixesOfDevicesAreRefused) {
+  const Tensor x(FLOAT32, {4}, Values{1});
+  expectRefusal({"pairwise", "Add", {x, Tensor(FLOAT32, {4}, Values{1}).onHost()}, {x}}, "y is on device 0");
+}
+
+TEST_F(Streams, RunningOutOfMemoryIsAnErrorThatPasses) {
+  void* memory = nullptr;
+  EXPECT_EQ(tadpole_allocate(std::int64_t{1} << 44, 1, nullptr, &memory), TADPOLE_OUT_OF_MEMORY);
+  EXPECT_EQ(NDArray::full(INT32, {3}, 5, {1}).at<int>({2}), 5);
+}
+
+}  // namespace
+}  // namespace tadpole::test
