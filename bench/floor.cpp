@@ -11,21 +11,22 @@
 
 namespace {
 
-constexpr std::int64_t kChunkWords = 8192;
+constexpr std::int64_t kChunkWords = 1 << 17;
 
+/// Four places at once, which a core reads faster than one.
 WIDEST_VECTORS std::uint64_t readChunk(const std::uint64_t* words) {
-  std::uint64_t seen[16] = {};
-  for (std::int64_t first = 0; first < kChunkWords; first += 16) {
-    for (int k = 0; k < 16; ++k) seen[k] |= words[first + k];
+  constexpr std::int64_t kQuarter = kChunkWords / 4;
+  std::uint64_t seen = 0;
+  for (std::int64_t k = 0; k < kQuarter; ++k) {
+    seen |= words[k] | words[k + kQuarter] | words[k + (2 * kQuarter)] | words[k + (3 * kQuarter)];
   }
-  std::uint64_t all = 0;
-  for (const std::uint64_t word : seen) all |= word;
-  return all;
+  return seen;
 }
 
 void streamChunk(const std::uint64_t* from, std::uint64_t* to) {
 #ifdef __x86_64__
   for (std::int64_t k = 0; k < kChunkWords; k += 2) {
+    if (k % 8 == 0) __builtin_prefetch(from + k + 256);
     _mm_stream_si128(reinterpret_cast<__m128i*>(to + k), _mm_load_si128(reinterpret_cast<const __m128i*>(from + k)));
   }
   _mm_sfence();
@@ -36,7 +37,7 @@ void streamChunk(const std::uint64_t* from, std::uint64_t* to) {
 
 }  // namespace
 
-/// Both take 64-byte aligned memory, in whole chunks of 64 KiB.
+/// Both take 64-byte aligned memory, in whole chunks of 1 MiB.
 extern "C" std::uint64_t floorRead(const std::uint64_t* words, std::int64_t bytes) {
   std::uint64_t seen = 0;
 #pragma omp parallel for reduction(| : seen)

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <functional>
+#include <iostream>
 #include <string>
 
 namespace {
@@ -12,7 +13,6 @@ using namespace tadpole;
 
 /// On a GPU this times the launches alone, with a wait often enough that the queue never fills.
 void add(const std::string& name, Place place, const std::function<void()>& call) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers.
   benchmark::RegisterBenchmark(((place.device == 0 ? "cpu/" : "cuda/") + name).c_str(), [=](benchmark::State& state) {
     int queued = 0;
     for ([[maybe_unused]] auto _ : state) {
@@ -47,15 +47,19 @@ void addAll(Place place) {
   add("execTransformAny", place, [=] { execTransformAny(TADPOLE_TRANSFORM_ANY_Assign, x, halves); });
   add("execReduceSame_all", place, [=] { execReduceSame(TADPOLE_REDUCE_SAME_Sum, x, total); });
   add("execReduceSame_rows", place, [=] { execReduceSame(TADPOLE_REDUCE_SAME_Sum, x, perRow, {.dimensions = {1}}); });
-  add("execIndexReduce_rows", place, [=] { execIndexReduce(TADPOLE_INDEX_REDUCE_IndexMax, x, indices, {.dimensions = {1}}); });
+  add("execIndexReduce_rows", place,
+      [=] { execIndexReduce(TADPOLE_INDEX_REDUCE_IndexMax, x, indices, {.dimensions = {1}}); });
   add("execReduce3", place, [=] { execReduce3(TADPOLE_REDUCE3_Dot, x, x, total); });
   add("execIsMax_rows", place, [=] { execIsMax(TADPOLE_IS_MAX_IndexMax, x, z, {.dimensions = {1}}); });
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
   for (int device = 0; device <= std::min(tadpole_cuda_device_count(), 1); ++device) addAll({device});
   benchmark::RunSpecifiedBenchmarks();
+} catch (const Error& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

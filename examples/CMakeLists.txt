@@ -1,4 +1,4 @@
-foreach(source demo.cpp first_call.cpp nearest_mean.cpp)
+foreach(source demo.cpp first_call.cpp nearest_mean.cpp own_pointers.c)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE tadpole::tadpole)

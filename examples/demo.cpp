@@ -58,7 +58,8 @@ void showBandwidth(Place place) {
     z.synchronize();
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     const double bytes = 2.0 * sizeof(float) * static_cast<double>(x.length()) * kRepeats;
-    std::cout << "  " << name << " on FLOAT32 " << formatExtents(x.extents()) << ": " << std::lround(bytes / taken.count() / 1e9) << " GB/s\n";
+    std::cout << "  " << name << " on FLOAT32 " << formatExtents(x.extents()) << ": "
+              << std::lround(bytes / taken.count() / 1e9) << " GB/s\n";
   };
   report("execScalar", [&] { execScalar(kMultiply, x, Scalar(1.5F), z); });
   report("execIsMax ", [&] { execIsMax(kIndexMax, x, z, {.dimensions = {1}}); });

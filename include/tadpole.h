@@ -54,7 +54,19 @@ typedef enum {
 
 /* libnd4j's codes. */
 typedef enum {
-  TADPOLE_BOOL = 1, TADPOLE_HALF = 3, TADPOLE_FLOAT32 = 5, TADPOLE_DOUBLE = 6, TADPOLE_INT8 = 7, TADPOLE_INT16 = 8, TADPOLE_INT32 = 9, TADPOLE_INT64 = 10, TADPOLE_UINT8 = 11, TADPOLE_UINT16 = 12, TADPOLE_UINT32 = 13, TADPOLE_UINT64 = 14, TADPOLE_BFLOAT16 = 17
+  TADPOLE_BOOL = 1,
+  TADPOLE_HALF = 3,
+  TADPOLE_FLOAT32 = 5,
+  TADPOLE_DOUBLE = 6,
+  TADPOLE_INT8 = 7,
+  TADPOLE_INT16 = 8,
+  TADPOLE_INT32 = 9,
+  TADPOLE_INT64 = 10,
+  TADPOLE_UINT8 = 11,
+  TADPOLE_UINT16 = 12,
+  TADPOLE_UINT32 = 13,
+  TADPOLE_UINT64 = 14,
+  TADPOLE_BFLOAT16 = 17
 } tadpole_data_type;
 
 /* The words of the longest shapeInfo, that of rank 32. */
@@ -120,22 +132,26 @@ typedef struct {
   X(execSoftmax, TADPOLE_SOFTMAX)
 /* clang-format on */
 
-#define TADPOLE_DECLARE(NAME, FAMILY) \
-  TADPOLE_API int32_t tadpole_##NAME(int32_t opNum, const tadpole_array* x, const tadpole_array* y, const tadpole_array* z, const tadpole_options* options);
+#define TADPOLE_DECLARE(NAME, FAMILY)                                                               \
+  TADPOLE_API int32_t tadpole_##NAME(int32_t opNum, const tadpole_array* x, const tadpole_array* y, \
+                                     const tadpole_array* z, const tadpole_options* options);
 TADPOLE_BINARY_ENTRY_POINTS(TADPOLE_DECLARE)
 #undef TADPOLE_DECLARE
 
-#define TADPOLE_DECLARE(NAME, FAMILY) \
-  TADPOLE_API int32_t tadpole_##NAME(int32_t opNum, const tadpole_array* x, const tadpole_array* z, const tadpole_options* options);
+#define TADPOLE_DECLARE(NAME, FAMILY)                                                               \
+  TADPOLE_API int32_t tadpole_##NAME(int32_t opNum, const tadpole_array* x, const tadpole_array* z, \
+                                     const tadpole_options* options);
 TADPOLE_UNARY_ENTRY_POINTS(TADPOLE_DECLARE)
 #undef TADPOLE_DECLARE
 
 /* `generator` is {seed, position}, and the call advances the position. x and y are null where the op takes none. */
-TADPOLE_API int32_t tadpole_execRandom(int32_t opNum, uint64_t generator[2], const tadpole_array* x, const tadpole_array* y, const tadpole_array* z, const tadpole_options* options);
+TADPOLE_API int32_t tadpole_execRandom(int32_t opNum, uint64_t generator[2], const tadpole_array* x,
+                                       const tadpole_array* y, const tadpole_array* z, const tadpole_options* options);
 
 /* Writes 1 at position indices[t] of each TAD t of z, and 0 elsewhere. An index outside its TAD leaves only zeros.
  * `indices` is INT64, with one element per TAD in c order. */
-TADPOLE_API int32_t tadpole_fillDimensionalIsMax(const tadpole_array* indices, const tadpole_array* z, const tadpole_options* options);
+TADPOLE_API int32_t tadpole_fillDimensionalIsMax(const tadpole_array* indices, const tadpole_array* z,
+                                                 const tadpole_options* options);
 
 /* The message of this thread's last error, valid until its next one. Never null. */
 TADPOLE_API const char* tadpole_last_error(void);
@@ -143,7 +159,8 @@ TADPOLE_API const char* tadpole_last_error(void);
 /* ---- Descriptors and files ---- */
 
 /* Writes the 2 * rank + 4 words of a shapeInfo. Strides count elements; null means dense, in c order. */
-TADPOLE_API int32_t tadpole_make_shape_info(int32_t dataType, int32_t rank, const int64_t* extents, const int64_t* strides, int64_t* shapeInfo);
+TADPOLE_API int32_t tadpole_make_shape_info(int32_t dataType, int32_t rank, const int64_t* extents,
+                                            const int64_t* strides, int64_t* shapeInfo);
 
 /* Reads a NumPy .npy file into new host memory, which the caller returns through tadpole_free. */
 TADPOLE_API int32_t tadpole_load_npy(const char* path, void** data, int64_t shapeInfo[TADPOLE_MAX_SHAPE_INFO]);
@@ -188,11 +205,15 @@ TADPOLE_API int32_t tadpole_cuda_device_count(void);
 /* Gives at least 64-byte aligned memory, to be returned through tadpole_free. 0 bytes give a null pointer. */
 TADPOLE_API int32_t tadpole_allocate(int64_t bytes, int32_t device, void* stream, void** data);
 TADPOLE_API int32_t tadpole_free(void* data, int32_t device, void* stream);
+/* The host memory that has been allocated and not yet freed, in bytes. */
+TADPOLE_API int64_t tadpole_host_bytes_in_use(void);
 /* Freed memory is kept for reuse, up to a bound (docs/memory.md). This gives it back to the system. */
 TADPOLE_API int32_t tadpole_trim_memory(void);
 /* Copies bytes between any two devices. Host memory may be read or reused as soon as it returns. */
 TADPOLE_API int32_t tadpole_copy(void* to, int32_t toDevice, const void* from, int32_t fromDevice, int64_t bytes,
                                  void* stream);
+/* One of 32 streams per GPU that live as long as the process, for callers without CUDA's own headers. */
+TADPOLE_API int32_t tadpole_shared_stream(int32_t device, int32_t index, void** stream);
 /* Waits for the work queued on a stream. Does nothing for the host. */
 TADPOLE_API int32_t tadpole_synchronize(int32_t device, void* stream);
 

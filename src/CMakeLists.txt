@@ -14,28 +14,42 @@ target_link_libraries(tadpole_settings INTERFACE Boost::headers OpenMP::OpenMP_C
 target_compile_definitions(tadpole_settings INTERFACE R123_USE_SSE=0 R123_USE_AES_NI=0)
 # No contraction, so that only an op that asks for FMA gets it. No errno and no traps, so that selects vectorise.
 target_compile_options(tadpole_settings INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fno-strict-aliasing>")
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fno-strict-aliasing>"
+  "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-bitwise-instead-of-logical>")
 
-add_library(tadpole SHARED
+add_library(tadpole_objects OBJECT
   core/array.cpp core/call.cpp core/conditions.cpp core/device.cpp core/exec.cpp core/layout.cpp core/machine.cpp
   core/maps.cpp core/overlap.cpp core/params.cpp core/random.cpp core/reductions.cpp core/registry.cpp core/status.cpp
   core/types.cpp core/field.cpp core/npy.cpp core/npy_header.cpp
-  cpu/batch.cpp cpu/isa_choice.cpp cpu/map_loop.cpp cpu/memory.cpp cpu/panels.cpp cpu/reduce_loop.cpp cpu/run.cpp
+  cpu/batch.cpp cpu/dense_loop.cpp cpu/isa_choice.cpp cpu/map_loop.cpp cpu/marks.cpp cpu/memory.cpp cpu/panels.cpp cpu/reduce_loop.cpp cpu/run.cpp
   cpu/threads.cpp cpu/workspace.cpp)
+target_link_libraries(tadpole_objects PRIVATE tadpole_settings)
+
+# The whole engine, for each shared library that holds it.
+add_library(tadpole_engine INTERFACE)
+target_sources(tadpole_engine INTERFACE $<TARGET_OBJECTS:tadpole_objects>)
+target_link_libraries(tadpole_engine INTERFACE tadpole_settings)
+# nodelete: OpenMP's threads outlive a dlclose, and would run code that is gone.
+target_link_options(tadpole_engine INTERFACE LINKER:-z,nodelete LINKER:--no-undefined)
+# A small call spends its time in many short functions of these files.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(tadpole_objects PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-flto;-fno-semantic-interposition>")
+  target_link_options(tadpole_engine INTERFACE -flto=auto -Wno-stringop-overflow)
+endif()
+
+add_library(tadpole SHARED)
 add_library(tadpole::tadpole ALIAS tadpole)
-target_link_libraries(tadpole PRIVATE tadpole_settings)
+target_link_libraries(tadpole PRIVATE tadpole_engine)
+target_link_options(tadpole PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(tadpole PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR})
-# nodelete: OpenMP's threads outlive a dlclose, and would run code that is gone.
-target_link_options(tadpole PRIVATE
-  LINKER:-z,nodelete LINKER:--no-undefined LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # Users include <tadpole/tadpole.h>, from the build tree as from an installation.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include/tadpole SYMBOLIC)
-target_link_libraries(tadpole INTERFACE Boost::headers)
+target_include_directories(tadpole SYSTEM INTERFACE ${Boost_INCLUDE_DIRS})
 target_compile_features(tadpole INTERFACE cxx_std_20)
 target_include_directories(tadpole INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 
@@ -49,9 +63,9 @@ function(tadpole_add_isa isa)
   # GCC would turn short copy loops into calls, and split a select into branches that it cannot vectorise.
   target_compile_options(tadpole_${isa} PRIVATE ${ARGN} -Wno-psabi
     "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns;-fno-thread-jumps;-fno-tree-pre>"
-    "$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed;-Wno-bitwise-instead-of-logical>")
+    "$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>")
   target_link_libraries(tadpole_${isa} PRIVATE tadpole_settings)
-  target_link_libraries(tadpole PRIVATE tadpole_${isa})
+  target_link_libraries(tadpole_engine INTERFACE tadpole_${isa})
 endfunction()
 
 tadpole_add_isa(baseline)
@@ -61,8 +75,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   tadpole_add_isa(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
 endif()
 
+# A loop of one load, one operation and one store is otherwise bound by its own branch.
+set_source_files_properties(cpu/isa/binary_kernels.cpp cpu/isa/unary_kernels.cpp cpu/isa/converters.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-funroll-loops;--param=max-unroll-times=4;--param=max-unrolled-insns=64>")
+
 if(TADPOLE_CUDA)
   add_subdirectory(cuda)
 else()
-  target_sources(tadpole PRIVATE cuda/absent.cpp)
+  target_sources(tadpole_objects PRIVATE cuda/absent.cpp)
 endif()

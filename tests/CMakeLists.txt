@@ -40,6 +40,8 @@ foreach(runtime libgomp.so.1 libomp.so.5)
   endforeach()
 endforeach()
 
+add_test(NAME listings_are_current COMMAND tadpole_listings ${PROJECT_SOURCE_DIR} --check)
+
 function(tadpole_add_example_test example expected)
   add_test(NAME example_${example} COMMAND ${example} ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(example_${example} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
@@ -47,3 +49,4 @@ endfunction()
 tadpole_add_example_test(demo "0 0 32 366 268 40.*GB/s")
 tadpole_add_example_test(nearest_mean "1626 of 1797")
 tadpole_add_example_test(first_call "0 0 1 1 0 0")
+tadpole_add_example_test(own_pointers "^1200")

@@ -19,8 +19,12 @@ Values sweepOf(DataType type, std::int64_t count, Rng& rng) {
     const Real any = decode(type, reinterpret_cast<const std::byte*>(&bits));
     const Real sign = rng() % 2 == 0 ? 1 : -1;
     const Real edge = -std::log(ulpOf(type, 0));
-    const std::array choices{any, sign * std::exp2((12 * unit(rng)) - 8), sign * 12 * unit(rng), sign * edge * (0.8L + (0.25L * unit(rng))),
-                             sign * (1 + (std::exp2(-30 * unit(rng)) * ((2 * unit(rng)) - 1))), drawValue(type, true, rng)};
+    const std::array choices{any,
+                             sign * std::exp2((12 * unit(rng)) - 8),
+                             sign * 12 * unit(rng),
+                             sign * edge * (0.8L + (0.25L * unit(rng))),
+                             sign * (1 + (std::exp2(-30 * unit(rng)) * ((2 * unit(rng)) - 1))),
+                             drawValue(type, true, rng)};
     values.push_back(sizeOf(type) == 2 ? any : oneOf(rng, choices));
   }
   return values;
@@ -33,7 +37,8 @@ TEST_P(Accuracy, EveryOneOperandOpOverItsWholeDomain) {
     const Tensor x(type, {count}, sweepOf(type, count, rng));
     for (const OpRow& row : allRows()) {
       if (row.family < TADPOLE_TRANSFORM_SAME || row.family > TADPOLE_TRANSFORM_STRICT) continue;
-      EXPECT_TRUE(matchesReference(*this, {row.familyName, row.name, {x}, {Tensor(type, {count})}, {}, mapReferenceOf(row)->params}));
+      EXPECT_TRUE(matchesReference(
+          *this, {row.familyName, row.name, {x}, {Tensor(type, {count})}, {}, mapReferenceOf(row)->params}));
     }
   }
 }
@@ -42,12 +47,14 @@ TEST_P(Accuracy, EveryTwoOperandOpOverItsWholeDomain) {
   Rng rng(2);
   for (const DataType type : kFloatTypes) {
     const std::int64_t count = 4000 * effort();
-    const std::vector inputs{Tensor(type, {count}, sweepOf(type, count, rng)), Tensor(type, {count}, sweepOf(type, count, rng))};
+    const std::vector inputs{Tensor(type, {count}, sweepOf(type, count, rng)),
+                             Tensor(type, {count}, sweepOf(type, count, rng))};
     for (const OpRow& row : allRows()) {
       if (row.family != TADPOLE_SCALAR && row.family != TADPOLE_PAIRWISE) continue;
       // A scalar op with one y per TAD of one element meets every pair too.
       const std::vector operands{inputs[0].view({count, 1}, {1, 1}), inputs[1].view({count, 1}, {1, 1})};
-      EXPECT_TRUE(matchesReference(*this, {row.familyName, row.name, operands, {Tensor(type, {count, 1})}, {1}, mapReferenceOf(row)->params}));
+      EXPECT_TRUE(matchesReference(
+          *this, {row.familyName, row.name, operands, {Tensor(type, {count, 1})}, {1}, mapReferenceOf(row)->params}));
     }
   }
 }
@@ -61,7 +68,9 @@ TEST_P(Accuracy, IncompleteGammaNearItsStep) {
     points.push_back(std::abs(shapes.back() + (std::sqrt(shapes.back()) * ((16 * unit(rng)) - 8))));
   }
   for (const char* op : {"IGamma", "IGammac"}) {
-    EXPECT_TRUE(matchesReference(*this, {"pairwise", op, {Tensor(DOUBLE, {2000}, shapes), Tensor(DOUBLE, {2000}, points)}, {Tensor(DOUBLE, {2000})}}));
+    EXPECT_TRUE(matchesReference(
+        *this,
+        {"pairwise", op, {Tensor(DOUBLE, {2000}, shapes), Tensor(DOUBLE, {2000}, points)}, {Tensor(DOUBLE, {2000})}}));
   }
 }
 
@@ -99,7 +108,8 @@ TEST_P(Accuracy, DerivativesMatchTheirFunctions) {
     const Values above = at(family, name, kStep);
     const Values below = at(family, name, -kStep);
     for (std::size_t k = 0; k < points.size(); ++k) {
-      EXPECT_LT(std::abs(((above[k] - below[k]) / (2 * kStep)) - slopes[k]), 1e-7L * (1 + std::abs(slopes[k]))) << row.name << " at " << points[k];
+      EXPECT_LT(std::abs(((above[k] - below[k]) / (2 * kStep)) - slopes[k]), 1e-7L * (1 + std::abs(slopes[k])))
+          << row.name << " at " << points[k];
     }
     ++checked;
   }
@@ -109,7 +119,9 @@ TEST_P(Accuracy, DerivativesMatchTheirFunctions) {
 TEST_P(Accuracy, RampHasItsPublishedValues) {
   const Tensor x(DOUBLE, {3}, {0, 0.5, 1});
   const Tensor g(DOUBLE, {3}, Values{1});
-  const auto ramp = [&](const char* op, const std::vector<Tensor>& inputs) { return run({"field", op, inputs, {Tensor(DOUBLE, {3})}, {}, {0, 1000, 3}}); };
+  const auto ramp = [&](const char* op, const std::vector<Tensor>& inputs) {
+    return run({"field", op, inputs, {Tensor(DOUBLE, {3})}, {}, {0, 1000, 3}});
+  };
   EXPECT_TRUE(agree(ramp("RampConvexDown", {x}), {0, 200, 1000}, 1e-15));
   EXPECT_TRUE(agree(ramp("RampConvexDownBackward", {g, x}), {250, 640, 4000}, 1e-15));
   EXPECT_TRUE(agree(ramp("RampConvexUp", {x}), {0, 4000.0L / 7, 1000}, 1e-15));
@@ -117,12 +129,15 @@ TEST_P(Accuracy, RampHasItsPublishedValues) {
 }
 
 /// Runs a reduction of these values as one TAD, as rows and as columns. y is x, a little changed.
-void checkInEveryDirection(const BackendTest& backend, const std::string& family, const std::string& op, DataType type, const Values& values) {
+void checkInEveryDirection(const BackendTest& backend, const std::string& family, const std::string& op, DataType type,
+                           const Values& values) {
   const std::int64_t length = std::ssize(values);
   Values nudged = values;
   for (std::size_t k = 0; k < nudged.size(); k += 3) nudged[k] += ulpOf(type, nudged[k]) * 4;
-  for (const auto& [tads, order] : {std::pair{1, Layout::Dense}, {3, Layout::FOrder}, {length < 5000 ? 40 : 2, Layout::FOrder}}) {
-    Request request{family, op, {Tensor(type, {tads, length}, values, order)}, {}, {1}, reduceReferenceOf(findRow(family, op))->params};
+  for (const auto& [tads, order] :
+       {std::pair{1, Layout::Dense}, {3, Layout::FOrder}, {length < 5000 ? 40 : 2, Layout::FOrder}}) {
+    Request request{family, op,  {Tensor(type, {tads, length}, values, order)},
+                    {},     {1}, reduceReferenceOf(findRow(family, op))->params};
     if (family == "reduce3") request.inputs.emplace_back(type, Extents{tads, length}, nudged, order);
     request.outputs.emplace_back(type, op.ends_with("SoftMax") ? Extents{tads, length} : Extents{tads});
     EXPECT_TRUE(matchesReference(backend, request));
@@ -137,11 +152,15 @@ Values noise(std::int64_t count, Real centre, Real spread) {
 }
 
 TEST_P(Accuracy, NormsNeitherOverflowNorUnderflow) {
-  for (const auto& [type, scale] : {std::pair{FLOAT32, 1e30L}, {FLOAT32, 1e-30L}, {DOUBLE, 1e300L}, {DOUBLE, 1e-300L}}) {
+  for (const auto& [type, scale] :
+       {std::pair{FLOAT32, 1e30L}, {FLOAT32, 1e-30L}, {DOUBLE, 1e300L}, {DOUBLE, 1e-300L}}) {
     Values values = noise(1000, 0, scale);
     values[0] *= 1e-7L;
     values[777] *= 100;
-    for (const auto& [family, op] : {std::pair{"reduce_float", "Norm2"}, {"reduce_float", "NormP"}, {"reduce3", "CosineSimilarity"}, {"summary_stats", "SummaryStatsStandardDeviation"}}) {
+    for (const auto& [family, op] : {std::pair{"reduce_float", "Norm2"},
+                                     {"reduce_float", "NormP"},
+                                     {"reduce3", "CosineSimilarity"},
+                                     {"summary_stats", "SummaryStatsStandardDeviation"}}) {
       checkInEveryDirection(*this, family, op, type, values);
     }
   }
@@ -164,13 +183,15 @@ TEST_P(Accuracy, VarianceAndDistancesSurviveCancellation) {
 TEST_P(Accuracy, ProductsDoNotOverflowOnTheWay) {
   for (const DataType type : {FLOAT32, DOUBLE}) {
     const Real large = type == DOUBLE ? 0x1p1000L : 0x1p100L;
-    EXPECT_EQ(run({"reduce_same", "Prod", {Tensor(type, {100'000}, {large, 1 / large})}, {Tensor(type, {})}}), Values{1});
+    EXPECT_EQ(run({"reduce_same", "Prod", {Tensor(type, {100'000}, {large, 1 / large})}, {Tensor(type, {})}}),
+              Values{1});
   }
 }
 
 TEST_P(Accuracy, SoftmaxFarFromZero) {
   for (const char* op : {"SoftMax", "LogSoftMax", "LogSumExp"}) {
-    for (const Values& values : {Values{-1000, -1001}, Values{0, -1000, -kInf}, noise(3000, 5000, 30), noise(40'000, -300, 10)}) {
+    for (const Values& values :
+         {Values{-1000, -1001}, Values{0, -1000, -kInf}, noise(3000, 5000, 30), noise(40'000, -300, 10)}) {
       checkInEveryDirection(*this, "softmax", op, FLOAT32, values);
     }
   }

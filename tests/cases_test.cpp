@@ -42,7 +42,8 @@ TEST_P(Cases, ScalarOnColumnView) {
 
 TEST_P(Cases, BroadcastPermutedInput) {
   const Tensor x = Tensor(FLOAT32, {24}, counting(24)).view({4, 2, 3}, {1, 12, 4});
-  const Values wanted = tabulate(24, [](std::int64_t n) { return (n / 6) + (n / 3 % 2 * (12 - 100)) + (n % 3 * 4) - 100; });
+  const Values wanted =
+      tabulate(24, [](std::int64_t n) { return (n / 6) + (n / 3 % 2 * (12 - 100)) + (n % 3 * 4) - 100; });
   for (const Extents& strides : {Extents{6, 3, 1}, Extents{1, 4, 8}, Extents{1, 12, 4}}) {
     const Tensor z = Tensor(FLOAT32, {24}).view({4, 2, 3}, strides);
     EXPECT_EQ(run({"broadcast", "Subtract", {x, Tensor(FLOAT32, {2}, {100, 200})}, {z}, {1}}), wanted);
@@ -54,7 +55,9 @@ TEST_P(Cases, SumWithUnitAxes) {
   for (const Extents& strides : {Extents{6, 2, 2, 1}, Extents{1, 1, 3, 3}, Extents{99, 2, 99, 1}}) {
     const Tensor x = Tensor(DOUBLE, {6}).view({1, 3, 1, 2}, strides);
     x.assign(primes);
-    const auto sum = [&](const Extents& dimensions, const Extents& kept) { return run({"reduce_same", "Sum", {x}, {Tensor(DOUBLE, kept)}, dimensions}); };
+    const auto sum = [&](const Extents& dimensions, const Extents& kept) {
+      return run({"reduce_same", "Sum", {x}, {Tensor(DOUBLE, kept)}, dimensions});
+    };
     EXPECT_EQ(sum({0}, {3, 1, 2}), primes);
     EXPECT_EQ(sum({0, 2}, {3, 2}), primes);
     EXPECT_EQ(sum({1}, {1, 1, 2}), (Values{18, 23}));
@@ -66,7 +69,8 @@ TEST_P(Cases, SumWithUnitAxes) {
 }
 
 TEST_P(Cases, IsMaxOverTwoDimensions) {
-  const std::vector<std::pair<Extents, Values>> results{{{0, 2}, {0, 1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}}, {{1, 2}, {0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0}}};
+  const std::vector<std::pair<Extents, Values>> results{{{0, 2}, {0, 1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}},
+                                                        {{1, 2}, {0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0}}};
   for (const Layout order : kOrders) {
     for (const auto& [dimensions, wanted] : results) {
       const Tensor x(FLOAT32, {2, 3, 2}, {4, 9, 1, 0, 7, 7, 8, 2, 6, 3, 5, -1}, order);
@@ -89,7 +93,8 @@ TEST_P(Cases, TiesGoToTheLowestLinearIndex) {
 
 TEST_P(Cases, NanInMaxAndArgmax) {
   for (const DataType type : kFloatTypes) {
-    const Tensor x(type, {4, 4}, {2, kNan, 9, kNan, kNan, kNan, kNan, kNan, -kInf, -kInf, -kInf, -kInf, kInf, 5, 1, kNan});
+    const Tensor x(type, {4, 4},
+                   {2, kNan, 9, kNan, kNan, kNan, kNan, kNan, -kInf, -kInf, -kInf, -kInf, kInf, 5, 1, kNan});
     for (const char* op : {"Max", "Min"}) {
       EXPECT_TRUE(agree(run({"reduce_same", op, {x}, {Tensor(type, {4})}, {1}}), {kNan, kNan, -kInf, kNan}));
     }
@@ -97,7 +102,8 @@ TEST_P(Cases, NanInMaxAndArgmax) {
     EXPECT_EQ(run({"is_max", "IndexMax", {x}, {x}, {1}}), (Values{0, 1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1}));
     for (const std::int64_t at : {0, 500, 1002}) {
       const Tensor row(type, {1003}, tabulate(1003, [at](std::int64_t k) { return k == at ? kNan : k % 17; }));
-      for (const char* op : {"Max", "Min"}) EXPECT_TRUE(agree(run({"reduce_same", op, {row}, {Tensor(type, {})}}), {kNan}));
+      for (const char* op : {"Max", "Min"})
+        EXPECT_TRUE(agree(run({"reduce_same", op, {row}, {Tensor(type, {})}}), {kNan}));
       EXPECT_EQ(run({"index_reduce", "IndexMax", {row}, {Tensor(INT64, {})}})[0], at);
       EXPECT_EQ(run({"is_max", "IndexMax", {row}, {Tensor(BOOL, {1003})}}), oneHot(1003, at));
     }
@@ -106,7 +112,8 @@ TEST_P(Cases, NanInMaxAndArgmax) {
 
 TEST_P(Cases, SubtractOwnColumn) {
   for (const std::int64_t width : {19, 3, 16, 50'001}) {
-    const Tensor x(FLOAT32, {3, width}, tabulate(3 * width, [width](std::int64_t n) { return (10 * ((n / width) + 1)) + (n % width); }));
+    const Tensor x(FLOAT32, {3, width},
+                   tabulate(3 * width, [width](std::int64_t n) { return (10 * ((n / width) + 1)) + (n % width); }));
     EXPECT_EQ(run({"broadcast", "Subtract", {x, x.view({3}, {width})}, {x}, {0}}), repeated(counting(width), 3));
   }
 }
@@ -123,7 +130,8 @@ TEST_P(Cases, OutputWithStrideZero) {
 TEST_P(Cases, SumLongStridedAxis) {
   for (const Layout order : kOrders) {
     const Tensor x(FLOAT32, {3'000'000, 3}, {0.1L, 200.7L, -33.3L}, order);
-    EXPECT_TRUE(agree(run({"reduce_same", "Sum", {x}, {Tensor(FLOAT32, {3})}, {0}}), {300000.004L, 602099991, -99899998}, 1e-6));
+    EXPECT_TRUE(agree(run({"reduce_same", "Sum", {x}, {Tensor(FLOAT32, {3})}, {0}}),
+                      {300000.004L, 602099991, -99899998}, 1e-6));
     EXPECT_TRUE(agree(run({"reduce_float", "Mean", {x}, {Tensor(FLOAT32, {3})}, {0}}), {0.1L, 200.7L, -33.3L}, 1e-6));
   }
 }
@@ -142,7 +150,9 @@ TEST_P(Cases, HalfMeanAndSum) {
 TEST_P(Cases, BroadcastWrongShape) {
   const Tensor x(FLOAT32, {2, 3, 8}, Values{1});
   const Tensor z(FLOAT32, {2, 3, 8}, Values{-7});
-  const auto times = [&](const Extents& y, const Extents& dimensions) { return Request{"broadcast", "Multiply", {x, Tensor(FLOAT32, y, Values{2})}, {z}, dimensions}; };
+  const auto times = [&](const Extents& y, const Extents& dimensions) {
+    return Request{"broadcast", "Multiply", {x, Tensor(FLOAT32, y, Values{2})}, {z}, dimensions};
+  };
   expectRefusal(times({2, 4}, {0, 2}), "y [2,4] must have extents [2,8]");
   expectRefusal(times({8, 2}, {0, 2}), "y [8,2] must have extents [2,8]");
   expectRefusal(times({8}, {3}), "dimension 3");
@@ -167,7 +177,8 @@ TEST_P(Cases, IntegerDivideByZero) {
       const Tensor z(type, {5 * times});
       EXPECT_EQ(run({"pairwise", "Divide", {x, y}, {z}}), repeated({0, 0, 0, 5, -2}, times));
       EXPECT_EQ(run({"pairwise", "Mod", {x, y}, {z}}), repeated({0, 0, 0, 2, 0}, times));
-      for (const char* op : {"Divide", "Mod"}) EXPECT_EQ(run({"scalar", op, {x, scalar(type, 0)}, {z}}), Values(5 * times, 0));
+      for (const char* op : {"Divide", "Mod"})
+        EXPECT_EQ(run({"scalar", op, {x, scalar(type, 0)}, {z}}), Values(5 * times, 0));
     }
     const Tensor lowest = scalar(type, lowestOf(type));
     EXPECT_EQ(run({"pairwise", "Divide", {lowest, scalar(type, -1)}, {Tensor(type, {})}}), lowest.values());
@@ -176,9 +187,10 @@ TEST_P(Cases, IntegerDivideByZero) {
 
 TEST_P(Cases, CastSaturates) {
   constexpr Real kTop = INT32_MAX;
-  const std::vector<std::pair<DataType, Values>> results{{UINT8, {0, 0, 2, 255, 255, 255, 0, 255, 0, 0}},
-                                                         {INT8, {-3, 0, 2, 127, 127, 127, -128, 127, -128, 0}},
-                                                         {INT32, {-3, 0, 2, 255, 300, kTop, -kTop - 1, kTop, -kTop - 1, 0}}};
+  const std::vector<std::pair<DataType, Values>> results{
+      {UINT8, {0, 0, 2, 255, 255, 255, 0, 255, 0, 0}},
+      {INT8, {-3, 0, 2, 127, 127, 127, -128, 127, -128, 0}},
+      {INT32, {-3, 0, 2, 255, 300, kTop, -kTop - 1, kTop, -kTop - 1, 0}}};
   for (const DataType from : {FLOAT32, DOUBLE}) {
     for (const std::int64_t times : {1, 21}) {
       const Tensor x(from, {10 * times}, {-3.7L, -0.9L, 2.9L, 255.5L, 300, kTop + 1, -3e9L, kInf, -kInf, kNan});
@@ -194,14 +206,19 @@ TEST_P(Cases, ShiftPastWidth) {
     DataType type;
     Values x, counts, left, right;
   };
-  for (const Shift& shift : {Shift{INT32, {80, 80, 80, -16, -16, -16}, {4, 32, 35, 2, 32, 70}, {1280, 0, 0, -64, 0, 0}, {5, 0, 0, -4, -1, -1}},
-                             Shift{UINT8, {200, 200, 200}, {1, 8, 33}, {144, 0, 0}, {100, 0, 0}}}) {
+  for (const Shift& shift :
+       {Shift{
+            INT32, {80, 80, 80, -16, -16, -16}, {4, 32, 35, 2, 32, 70}, {1280, 0, 0, -64, 0, 0}, {5, 0, 0, -4, -1, -1}},
+        Shift{UINT8, {200, 200, 200}, {1, 8, 33}, {144, 0, 0}, {100, 0, 0}}}) {
     for (const std::int64_t times : {1, 23}) {
       for (const Layout layout : {Layout::Dense, Layout::Sliced}) {
         const Extents extents{times * std::ssize(shift.x)};
-        const std::vector inputs{Tensor(shift.type, extents, shift.x, layout), Tensor(shift.type, extents, shift.counts, layout)};
-        EXPECT_EQ(run({"pairwise_int", "ShiftLeft", inputs, {Tensor(shift.type, extents, layout)}}), repeated(shift.left, times));
-        EXPECT_EQ(run({"pairwise_int", "ShiftRight", inputs, {Tensor(shift.type, extents, layout)}}), repeated(shift.right, times));
+        const std::vector inputs{Tensor(shift.type, extents, shift.x, layout),
+                                 Tensor(shift.type, extents, shift.counts, layout)};
+        EXPECT_EQ(run({"pairwise_int", "ShiftLeft", inputs, {Tensor(shift.type, extents, layout)}}),
+                  repeated(shift.left, times));
+        EXPECT_EQ(run({"pairwise_int", "ShiftRight", inputs, {Tensor(shift.type, extents, layout)}}),
+                  repeated(shift.right, times));
       }
     }
   }
@@ -210,13 +227,18 @@ TEST_P(Cases, ShiftPastWidth) {
 TEST_P(Cases, SameValueAtAnyPosition) {
   const Tensor input(FLOAT32, {256}, Values{0.7316L});
   const Tensor output(FLOAT32, {256});
-  for (const auto& [op, wanted] : {std::pair{"Exp", 2.0784034L}, {"Tanh", 0.6240432L}, {"Sigmoid", 0.6751563L}, {"Sin", 0.6680610L}}) {
+  for (const auto& [op, wanted] :
+       {std::pair{"Exp", 2.0784034L}, {"Tanh", 0.6240432L}, {"Sigmoid", 0.6751563L}, {"Sin", 0.6680610L}}) {
     const Values first = run({"transform_strict", op, {input.view({}, {})}, {output.view({}, {})}});
     EXPECT_TRUE(agree(first, {wanted}, 1e-6));
     for (std::int64_t length = 1; length <= 70; ++length) {
       for (std::int64_t start = 0; start < 32; ++start) {
         const Extents stride{start < 16 ? 1 : 3};
-        ASSERT_EQ(run({"transform_strict", op, {input.view({length}, stride, start % 16)}, {output.view({length}, stride, start % 16)}}), repeated(first, length));
+        ASSERT_EQ(run({"transform_strict",
+                       op,
+                       {input.view({length}, stride, start % 16)},
+                       {output.view({length}, stride, start % 16)}}),
+                  repeated(first, length));
       }
     }
   }
@@ -226,9 +248,10 @@ TEST_P(Cases, SumIsTheSameForAnyThreadCount) {
   const Values values = tabulate(2'000'003, [](std::int64_t k) { return static_cast<Real>((37 * k) % 1001) / 7; });
   for (const DataType type : {FLOAT32, DOUBLE}) {
     const Tensor x(type, {2'000'003}, values);
-    const std::vector<Request> requests{{"reduce_same", "Sum", {x}, {Tensor(type, {})}},
-                                        {"summary_stats", "SummaryStatsVariance", {x.view({666'667, 3}, {3, 1})}, {Tensor(type, {3})}, {0}},
-                                        {"softmax", "LogSumExp", {x.view({9, 200'000}, {200'000, 1})}, {Tensor(type, {9})}, {1}}};
+    const std::vector<Request> requests{
+        {"reduce_same", "Sum", {x}, {Tensor(type, {})}},
+        {"summary_stats", "SummaryStatsVariance", {x.view({666'667, 3}, {3, 1})}, {Tensor(type, {3})}, {0}},
+        {"softmax", "LogSumExp", {x.view({9, 200'000}, {200'000, 1})}, {Tensor(type, {9})}, {1}}};
     EXPECT_TRUE(agree(run(requests[0]), {142'857'053}, 1e-6));
     for (const Request& request : requests) {
       const Values first = run(request);
@@ -246,11 +269,14 @@ TEST_P(Cases, TypesPromote) {
   EXPECT_EQ(run({"pairwise", "Add", {bytes, bytes}, {Tensor(UINT8, {2})}}), (Values{144, 14}));
   EXPECT_EQ(run({"scalar", "Divide", {bytes, scalar(INT32, 2).onHost()}, {Tensor(FLOAT32, {2})}}), (Values{100, 3.5}));
   EXPECT_EQ(run({"scalar_bool", "GreaterThan", {bytes, scalar(INT32, 300)}, {Tensor(BOOL, {2})}}), (Values{0, 0}));
-  EXPECT_EQ(run({"scalar_bool", "GreaterThan", {bytes, scalar(DOUBLE, 6.5).onHost()}, {Tensor(BOOL, {2})}}), (Values{1, 1}));
+  EXPECT_EQ(run({"scalar_bool", "GreaterThan", {bytes, scalar(DOUBLE, 6.5).onHost()}, {Tensor(BOOL, {2})}}),
+            (Values{1, 1}));
   EXPECT_EQ(run({"scalar_int", "ShiftLeft", {bytes, scalar(INT32, 257)}, {Tensor(INT32, {2})}}), (Values{0, 0}));
   // A scalar neither widens a float x, nor is rounded to a 16-bit one's type.
-  EXPECT_EQ(run({"scalar_bool", "EqualTo", {scalar(FLOAT32, 0.1L), scalar(DOUBLE, 0.1L)}, {Tensor(BOOL, {})}}), Values{1});
-  EXPECT_EQ(run({"scalar", "Multiply", {scalar(HALF, 0x1p-10L), scalar(DOUBLE, 0x1p20L)}, {Tensor(HALF, {})}}), Values{1024});
+  EXPECT_EQ(run({"scalar_bool", "EqualTo", {scalar(FLOAT32, 0.1L), scalar(DOUBLE, 0.1L)}, {Tensor(BOOL, {})}}),
+            Values{1});
+  EXPECT_EQ(run({"scalar", "Multiply", {scalar(HALF, 0x1p-10L), scalar(DOUBLE, 0x1p20L)}, {Tensor(HALF, {})}}),
+            Values{1024});
 }
 
 TEST_P(Cases, FillDimensionalIsMax) {

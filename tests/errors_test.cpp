@@ -76,7 +76,9 @@ TEST_P(Refusals, SelfOverlapIsDecidedExactly) {
 /// The message for an Abs of one float with this descriptor and address.
 std::string messageFor(const Extents& shapeInfo, void* data, std::int32_t device = 0) {
   const tadpole_array array{data, shapeInfo.data(), device};
-  return tadpole_execTransformSame(TADPOLE_TRANSFORM_SAME_Abs, &array, &array, nullptr) == TADPOLE_OK ? "" : tadpole_last_error();
+  return tadpole_execTransformSame(TADPOLE_TRANSFORM_SAME_Abs, &array, &array, nullptr) == TADPOLE_OK
+             ? ""
+             : tadpole_last_error();
 }
 
 TEST(Descriptors, BadOnesAreRefusedWithTheirCause) {
@@ -88,7 +90,8 @@ TEST(Descriptors, BadOnesAreRefusedWithTheirCause) {
   EXPECT_THAT(messageFor({2, 1LL << 40, 1LL << 40, 0, 0, 8192, 1, 99}, data), HasSubstr("more than 2^57 elements"));
   EXPECT_THAT(messageFor({1, 4, INT64_MIN, 8192, 1, 99}, data), HasSubstr("beyond any memory"));
   for (const std::int64_t options : {0, 8192 + 2, 8192 + 512, 8192 + 16384, 1 << 20}) {
-    EXPECT_THAT(messageFor({1, 1, 1, options, 1, 99}, data), HasSubstr("options word of x is " + std::to_string(options)));
+    EXPECT_THAT(messageFor({1, 1, 1, options, 1, 99}, data),
+                HasSubstr("options word of x is " + std::to_string(options)));
   }
   EXPECT_THAT(messageFor({0, 8192, 1, 99}, nullptr), HasSubstr("null data pointer"));
   EXPECT_THAT(messageFor({0, 8192, 1, 99}, reinterpret_cast<char*>(data) + 1), HasSubstr("element size"));
@@ -99,13 +102,15 @@ TEST(Descriptors, BadOnesAreRefusedWithTheirCause) {
 }
 
 TEST(Descriptors, EveryGoodFormIsTaken) {
-  const std::vector<Extents> oneElement{{0, 8192, 1, 99}, {0, 0, 1, 8192, 1, 99}, {1, 1, INT64_MIN, 8192 + (1 << 21) + (1LL << 37), -7, 0}};
+  const std::vector<Extents> oneElement{
+      {0, 8192, 1, 99}, {0, 0, 1, 8192, 1, 99}, {1, 1, INT64_MIN, 8192 + (1 << 21) + (1LL << 37), -7, 0}};
   for (const Extents& shapeInfo : oneElement) {
     float value = -2;
     EXPECT_EQ(messageFor(shapeInfo, &value), "");
     EXPECT_EQ(value, 2);
   }
-  for (const Extents& empty : {Extents{0, 8200, 1, 99}, Extents{0, 0, 1, 8200, 1, 99}, Extents{2, 0, 3, 0, 0, 8192, 0, 99}}) {
+  for (const Extents& empty :
+       {Extents{0, 8200, 1, 99}, Extents{0, 0, 1, 8200, 1, 99}, Extents{2, 0, 3, 0, 0, 8192, 0, 99}}) {
     EXPECT_EQ(messageFor(empty, nullptr), "");
   }
 }
@@ -113,10 +118,13 @@ TEST(Descriptors, EveryGoodFormIsTaken) {
 TEST(Calls, BadOnesAreRefusedWithTheirCause) {
   const NDArray x = NDArray::zeros(FLOAT32, {2});
   const tadpole_array array = x;
-  const auto messageOf = [](const tadpole_call& call) { return tadpole_exec(&call) == TADPOLE_OK ? "" : std::string(tadpole_last_error()); };
+  const auto messageOf = [](const tadpole_call& call) {
+    return tadpole_exec(&call) == TADPOLE_OK ? "" : std::string(tadpole_last_error());
+  };
   EXPECT_EQ(tadpole_exec(nullptr), TADPOLE_INVALID_ARGUMENT);
   EXPECT_THAT(messageOf({25, 0, 1, 1, 0, 0, &array, &array, nullptr, nullptr, nullptr}), HasSubstr("no family 25"));
-  EXPECT_THAT(messageOf({0, 9, 1, 1, 0, 0, &array, &array, nullptr, nullptr, nullptr}), HasSubstr("scalar has no opNum 9"));
+  EXPECT_THAT(messageOf({0, 9, 1, 1, 0, 0, &array, &array, nullptr, nullptr, nullptr}),
+              HasSubstr("scalar has no opNum 9"));
   EXPECT_THAT(messageOf({9, 0, 99, 1, 0, 0, &array, &array, nullptr, nullptr, nullptr}), HasSubstr("inputs is 99"));
   EXPECT_THAT(messageOf({9, 0, 1, 1, 0, 2, &array, &array, nullptr, nullptr, nullptr}), HasSubstr("2 params"));
   EXPECT_EQ(tadpole_execScalar(0, &array, nullptr, &array, nullptr), TADPOLE_INVALID_ARGUMENT);

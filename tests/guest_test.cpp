@@ -29,7 +29,7 @@ float sumOf(const NDArray& x) {
 }
 
 /// Runs `body` in a new process, where it is the first use of the library.
-#define EXPECT_IN_FRESH_PROCESS(body)        \
+#define EXPECT_IN_FRESH_PROCESS(body)             \
   GTEST_FLAG_SET(death_test_style, "threadsafe"); \
   EXPECT_EXIT(_exit((body) ? 0 : 1), testing::ExitedWithCode(0), "")
 

@@ -15,7 +15,8 @@ TEST(ShapeInfo, IsWrittenAsLibnd4jDoes) {
   EXPECT_EQ(makeShapeInfo(INT32, Extents{4}, Extents{5}), (Extents{1, 4, 5, 131072, 5, 99}));
   EXPECT_EQ(makeShapeInfo(UINT8, Extents{2, 2}, Extents{5, 1}), (Extents{2, 2, 2, 5, 1, 8421376, 0, 99}));
   EXPECT_EQ(makeShapeInfo(INT64, Extents{}), (Extents{0, 262144, 1, 99}));
-  for (const DataType type : kCommonTypes) EXPECT_EQ(ShapeView(makeShapeInfo(type, Extents{0, 2}).data()).dataType(), type);
+  for (const DataType type : kCommonTypes)
+    EXPECT_EQ(ShapeView(makeShapeInfo(type, Extents{0, 2}).data()).dataType(), type);
 }
 
 TEST(ShapeInfo, MapsIndicesToOffsets) {

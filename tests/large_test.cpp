@@ -74,7 +74,8 @@ TEST_P(Large, StreamedOutputsOfAnyAlignment) {
     const NDArray frame = NDArray::zeros(type, {kColumns, kRows + 3}, place());
     frame.slice(1, 1, -2).assign(source.transpose());
     std::vector<std::int64_t> wanted(frame.length());
-    for (std::int64_t k = 0; k < std::ssize(values); ++k) wanted[(k % kColumns * (kRows + 3)) + 1 + (k / kColumns)] = values[k];
+    for (std::int64_t k = 0; k < std::ssize(values); ++k)
+      wanted[(k % kColumns * (kRows + 3)) + 1 + (k / kColumns)] = values[k];
     EXPECT_TRUE(frame.toVector<std::int64_t>() == wanted) << nameOf(type);
   }
   const NDArray shifted = NDArray::zeros(FLOAT32, {(kRows * kColumns) + 2}, place());

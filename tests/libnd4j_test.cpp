@@ -16,7 +16,8 @@ DataType typeNamed(const std::string& name) {
 /// "nan", "inf" and "-inf" are strings.
 Values numbersIn(const nlohmann::json& list) {
   Values values;
-  for (const auto& item : list) values.push_back(item.is_string() ? std::stod(item.get<std::string>()) : item.get<double>());
+  for (const auto& item : list)
+    values.push_back(item.is_string() ? std::stod(item.get<std::string>()) : item.get<double>());
   return values;
 }
 
@@ -27,9 +28,15 @@ TEST_P(Libnd4j, EveryRecordedResultAgrees) {
     const auto record = nlohmann::json::parse(line);
     const auto& output = record["output"];
     const Values params = numbersIn(record["params"]);
-    Request request{record["family"], record["name"], {}, {Tensor(typeNamed(output["dtype"]), output["shape"].get<Extents>())}, record["dimensions"].get<Extents>(), {params.begin(), params.end()}};
+    Request request{record["family"],
+                    record["name"],
+                    {},
+                    {Tensor(typeNamed(output["dtype"]), output["shape"].get<Extents>())},
+                    record["dimensions"].get<Extents>(),
+                    {params.begin(), params.end()}};
     for (const auto& input : record["inputs"]) {
-      request.inputs.emplace_back(typeNamed(record["dtype"]), input["shape"].get<Extents>(), numbersIn(input["values"]));
+      request.inputs.emplace_back(typeNamed(record["dtype"]), input["shape"].get<Extents>(),
+                                  numbersIn(input["values"]));
     }
     EXPECT_EQ(findRow(request.family, request.name).opNum, record["opNum"]);
     EXPECT_TRUE(agree(run(request), numbersIn(output["values"]), record["rtol"].get<double>())) << request.describe();

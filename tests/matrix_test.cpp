@@ -39,7 +39,8 @@ class Matrix : public BackendTest, public testing::WithParamInterface<std::tuple
 
 TEST_P(Matrix, AgreesWithTheReference) {
   const OpRow row = std::get<1>(GetParam());
-  ASSERT_TRUE(isMap(row) ? mapReferenceOf(row) != nullptr : reduceReferenceOf(row) != nullptr) << "the row has no reference";
+  ASSERT_TRUE(isMap(row) ? mapReferenceOf(row) != nullptr : reduceReferenceOf(row) != nullptr)
+      << "the row has no reference";
   Rng rng((row.family * 64) + row.opNum);
   int accepted = 0;
   for (const DataType type : kCommonTypes) {
@@ -54,7 +55,8 @@ TEST_P(Matrix, AgreesWithTheReference) {
         break;
       }
       ++accepted;
-      if (std::string(row.name).starts_with("Index") && request.inputs[0].length() == 0 && request.outputs[0].length() > 0) {
+      if (std::string(row.name).starts_with("Index") && request.inputs[0].length() == 0 &&
+          request.outputs[0].length() > 0) {
         expectRefusal(request, "no elements");
       } else {
         ASSERT_TRUE(matchesReference(*this, request));
@@ -70,7 +72,8 @@ std::vector<OpRow> deterministicRows() {
   return rows;
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Matrix, testing::Combine(testing::ValuesIn(kBackends), testing::ValuesIn(deterministicRows())),
+INSTANTIATE_TEST_SUITE_P(On, Matrix,
+                         testing::Combine(testing::ValuesIn(kBackends), testing::ValuesIn(deterministicRows())),
                          [](const auto& test) {
                            const OpRow& row = std::get<1>(test.param);
                            return std::get<0>(test.param) + "_" + row.familyName + "_" + row.name;
@@ -87,13 +90,16 @@ TEST_P(Conversions, AssignBetweenEveryTwoTypes) {
       // Just beside the halfway points of the float types, where rounding twice goes wrong.
       for (const int exponent : {0, 25, 31, 54, 62, 63}) {
         for (const int bits : {8, 11, 24, 53}) {
-          for (const Real nudge : {-std::ldexp(1.0L, std::max(exponent - 52, exponent == 0 ? -30 : 0)), 0.0L, exponent == 0 ? 0x1p-30L : 1.0L}) {
-            for (const Real sign : {-1, 1}) values.push_back(sign * (std::ldexp(1 + std::ldexp(1.0L, -bits), exponent) + nudge));
+          for (const Real nudge : {-std::ldexp(1.0L, std::max(exponent - 52, exponent == 0 ? -30 : 0)), 0.0L,
+                                   exponent == 0 ? 0x1p-30L : 1.0L}) {
+            for (const Real sign : {-1, 1})
+              values.push_back(sign * (std::ldexp(1 + std::ldexp(1.0L, -bits), exponent) + nudge));
           }
         }
       }
       const Extents extents{std::ssize(values)};
-      ASSERT_TRUE(matchesReference(*this, {"transform_any", "Assign", {Tensor(from, extents, values)}, {Tensor(to, extents)}}));
+      ASSERT_TRUE(
+          matchesReference(*this, {"transform_any", "Assign", {Tensor(from, extents, values)}, {Tensor(to, extents)}}));
     }
   }
 }
@@ -113,7 +119,8 @@ TEST_P(Conversions, EveryConditionModeOnEveryType) {
       for (const double eps : mode < 2 ? std::vector<double>{0, 1.1, 2.3, -1, HUGE_VAL, NAN} : std::vector<double>{0}) {
         ASSERT_TRUE(matchesReference(*this, {"pairwise_bool", "MatchCondition", {x, y}, {z}, {}, {0, eps, modeParam}}));
         for (const double c : limits) {
-          ASSERT_TRUE(matchesReference(*this, {"transform_bool", "MatchConditionBool", {x}, {z}, {}, {c, eps, modeParam}}));
+          ASSERT_TRUE(
+              matchesReference(*this, {"transform_bool", "MatchConditionBool", {x}, {z}, {}, {c, eps, modeParam}}));
         }
       }
     }

@@ -43,9 +43,14 @@ TEST_P(Arrays, SlicesAreThoseOfNumPy) {
 TEST_P(Arrays, ReshapeCopiesOnlyWhereItMust) {
   const NDArray x = counting({2, 3, 4}, {device()});
   const NDArray window = x.slice(2, 0, 4, 2).slice(1, 0, 2);
-  for (const auto& [source, extents, isView] : std::vector<std::tuple<NDArray, Extents, bool>>{
-           {x, {4, -1}, true}, {x, {3, 1, 8}, true}, {window, {2, 4}, true}, {window, {4, 2}, false}, {x.transpose(), {2, 2, 3, 2}, true},
-           {x.transpose(), {24}, false}, {x.permute({1, 0, -1}), {3, 8}, false}}) {
+  for (const auto& [source, extents, isView] :
+       std::vector<std::tuple<NDArray, Extents, bool>>{{x, {4, -1}, true},
+                                                       {x, {3, 1, 8}, true},
+                                                       {window, {2, 4}, true},
+                                                       {window, {4, 2}, false},
+                                                       {x.transpose(), {2, 2, 3, 2}, true},
+                                                       {x.transpose(), {24}, false},
+                                                       {x.permute({1, 0, -1}), {3, 8}, false}}) {
     const NDArray reshaped = source.reshape(extents);
     EXPECT_EQ(reshaped.toVector<int>(), source.toVector<int>());
     EXPECT_EQ(reshaped.data() == source.data(), isView) << formatExtents(extents);
@@ -82,7 +87,9 @@ TEST_P(Arrays, FieldFunctionsTakePlainPointers) {
   const Place place{device()};
   const NDArray arrays = counting({8, 2}, place).astype(DOUBLE);
   const auto at = [&](std::int64_t row) { return static_cast<double*>(arrays.select(0, row).data()); };
-  const auto rows = [&](std::int64_t first, std::int64_t end) { return arrays.slice(0, first, end).toVector<double>(); };
+  const auto rows = [&](std::int64_t first, std::int64_t end) {
+    return arrays.slice(0, first, end).toVector<double>();
+  };
   using Doubles = std::vector<double>;
 
   field::opchsign(at(0), at(1), nullptr, 2, 2, place);

@@ -53,7 +53,11 @@ TEST(Npy, LoadsEveryFormThatNumPyWrites) {
 
 TEST_P(NpyFiles, SaveWritesWhatNumPyDoes) {
   const Folder folder;
-  for (const auto& [from, to] : {std::pair{"f-order", "c-order"}, {"rank-0", "rank-0"}, {"empty", "empty"}, {"BOOL", "BOOL"}, {"HALF", "HALF"}}) {
+  for (const auto& [from, to] : {std::pair{"f-order", "c-order"},
+                                 {"rank-0", "rank-0"},
+                                 {"empty", "empty"},
+                                 {"BOOL", "BOOL"},
+                                 {"HALF", "HALF"}}) {
     const NDArray loaded = NDArray::load(sample(from));
     (device() == 0 ? loaded : loaded.transpose().to({device()}).transpose()).save(folder / "out.npy");
     EXPECT_EQ(contentsOf(folder / "out.npy"), contentsOf(sample(to))) << from;
@@ -67,7 +71,9 @@ TEST(Npy, RefusesOtherFilesWithTheCause) {
     std::ofstream(folder / "bad.npy", std::ios::binary) << bytes;
     return refusalOf(folder / "bad.npy");
   };
-  const auto edited = [&](const std::string& from, const std::string& to) { return std::string(good).replace(good.find(from), to.size(), to); };
+  const auto edited = [&](const std::string& from, const std::string& to) {
+    return std::string(good).replace(good.find(from), to.size(), to);
+  };
   EXPECT_THAT(refusalOf(folder / "absent.npy"), HasSubstr("absent.npy: No such file"));
   EXPECT_THAT(refusalOf(sample("complex")), HasSubstr("'<c8' is none of the common types"));
   EXPECT_THAT(refusalOf(sample("structured")), HasSubstr("structured"));

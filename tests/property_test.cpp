@@ -17,7 +17,8 @@ Extents drawExtents(std::int64_t most, Rng& rng) {
   for (std::int64_t& extent : extents) {
     const std::int64_t any = between(rng, 1, std::max<std::int64_t>(most, 1));
     const bool takesRest = &extent == &extents.back() && rng() % 2 == 0;
-    const std::array choices{between(rng, 1, 4), between(rng, 2, 4), between(rng, 5, 40), std::int64_t{1} << between(rng, 2, 8), between(rng, 40, 600)};
+    const std::array choices{between(rng, 1, 4), between(rng, 2, 4), between(rng, 5, 40),
+                             std::int64_t{1} << between(rng, 2, 8), between(rng, 40, 600)};
     extent = std::clamp<std::int64_t>(takesRest ? any : oneOf(rng, choices), 1, std::max<std::int64_t>(most, 1));
     most /= extent;
   }
@@ -58,7 +59,8 @@ bool standsForItsKind(const OpRow& row) {
   return std::ranges::count(names, row.name) > 0;
 }
 
-void checkRandomCalls(const BackendTest& backend, const std::vector<OpRow>& rows, std::int64_t mostElements, int calls) {
+void checkRandomCalls(const BackendTest& backend, const std::vector<OpRow>& rows, std::int64_t mostElements,
+                      int calls) {
   const ThreadCount threads(3);
   for (int seed = 0; seed < calls * effort(); ++seed) {
     Rng rng(seed + mostElements);
@@ -66,7 +68,9 @@ void checkRandomCalls(const BackendTest& backend, const std::vector<OpRow>& rows
   }
 }
 
-TEST_P(Property, SmallCallsOfEveryOp) { checkRandomCalls(*this, rowsWhere([](const OpRow&) { return true; }), 400, 4000); }
+TEST_P(Property, SmallCallsOfEveryOp) {
+  checkRandomCalls(*this, rowsWhere([](const OpRow&) { return true; }), 400, 4000);
+}
 
 TEST_P(Property, MapsOverManyTiles) { checkRandomCalls(*this, rowsWhere(standsForItsKind), 100'000, 150); }
 
@@ -78,7 +82,8 @@ TEST_P(Property, OverlappingViewsOfOneBuffer) {
     Rng rng(seed);
     const OpRow row = oneOf(rng, rows);
     const Extents extents = drawExtents(seed % 10 == 0 ? 20'000 : 200, rng);
-    const Tensor buffer(oneOf(rng, std::array{FLOAT32, DOUBLE, HALF}), {(4 * lengthOf(extents)) + 64}, Values{1, -2, 0.5, 3, 0});
+    const Tensor buffer(oneOf(rng, std::array{FLOAT32, DOUBLE, HALF}), {(4 * lengthOf(extents)) + 64},
+                        Values{1, -2, 0.5, 3, 0});
     int outputs = 0;
     const auto make = [&](int index, const Extents& own) {
       const std::int64_t length = lengthOf(own);
@@ -86,7 +91,8 @@ TEST_P(Property, OverlappingViewsOfOneBuffer) {
       Extents strides = denseStrides(own, rng() % 3 == 0 ? Order::F : Order::C);
       const std::int64_t step = oneOf(rng, std::array{1, 1, 1, 2, -1});
       for (std::int64_t& stride : strides) stride *= step;
-      return buffer.view(own, strides, (step < 0 ? length - 1 : 0) + oneOf(rng, std::array<std::int64_t, 4>{0, 0, 1, length}));
+      return buffer.view(own, strides,
+                         (step < 0 ? length - 1 : 0) + oneOf(rng, std::array<std::int64_t, 4>{0, 0, 1, length}));
     };
     Request request = makeRequest(row, extents, drawDimensions(std::ssize(extents), rng), make, rng);
     // A buffer is on one device.

@@ -29,7 +29,8 @@ Block philox(Block counter, std::array<std::uint32_t, 2> key) {
 TEST(Philox, TheReferenceGivesTheKnownAnswers) {
   EXPECT_EQ(philox({0, 0, 0, 0}, {0, 0}), (Block{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}));
   EXPECT_EQ(philox({~0U, ~0U, ~0U, ~0U}, {~0U, ~0U}), (Block{0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd}));
-  EXPECT_EQ(philox({0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, {0xa4093822, 0x299f31d0}), (Block{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}));
+  EXPECT_EQ(philox({0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, {0xa4093822, 0x299f31d0}),
+            (Block{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}));
 }
 
 constexpr std::uint64_t kSeed = 0x0123456789abcdef;
@@ -38,7 +39,8 @@ constexpr std::uint64_t kPosition = 0x7fffffffd;
 
 Block blockAt(std::uint64_t index) {
   const std::uint64_t count = kPosition + index;
-  return philox({static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(count >> 32), 0, 0}, {kSeed & ~0U, kSeed >> 32});
+  return philox({static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(count >> 32), 0, 0},
+                {kSeed & ~0U, kSeed >> 32});
 }
 
 Real uniformAt(DataType type, std::uint64_t i) {
@@ -54,7 +56,9 @@ Real normalAt(DataType type, std::uint64_t i) {
   return std::sqrt(-2 * std::log(tail)) * (i % 2 == 0 ? std::cos(angle) : std::sin(angle));
 }
 
-Tensor generator(Real seed = kSeed, Real position = kPosition) { return Tensor(UINT64, {2}, {seed, position}).onHost(); }
+Tensor generator(Real seed = kSeed, Real position = kPosition) {
+  return Tensor(UINT64, {2}, {seed, position}).onHost();
+}
 
 struct Draw {
   Real u, g, i, x, y;
@@ -113,7 +117,9 @@ Request requestFor(const Formula& formula, DataType type, Layout layout) {
 TEST(RandomTable, EveryRowHasAFormula) {
   for (const OpRow& row : allRows()) {
     if (row.family != TADPOLE_RANDOM) continue;
-    EXPECT_TRUE(std::ranges::any_of(kFormulas, [&](const Formula& formula) { return std::string(formula.name) == row.name; })) << row.name;
+    EXPECT_TRUE(std::ranges::any_of(kFormulas, [&](const Formula& formula) {
+      return std::string(formula.name) == row.name;
+    })) << row.name;
   }
 }
 
@@ -129,9 +135,11 @@ TEST_P(Random, EveryOpFollowsItsFormulaOnEveryTypeAndLayout) {
       const Values x = request.inputs[0].values();
       const Values y = request.inputs[formula.arrays / 2].values();
       for (std::size_t i = 0; formula.value != nullptr && i < dense.size(); ++i) {
-        const Real wanted = formula.value({uniformAt(type, i), normalAt(type, i), static_cast<Real>(i), x[i % x.size()], y[i % y.size()]});
+        const Real wanted = formula.value(
+            {uniformAt(type, i), normalAt(type, i), static_cast<Real>(i), x[i % x.size()], y[i % y.size()]});
         if (std::isnan(wanted) || dense[i] == wanted) continue;
-        ASSERT_LE(std::abs(dense[i] - wanted), ulpOf(type, wanted) + (type == DOUBLE ? 1e-13L : 2e-5L)) << request.describe() << "\nelement " << i;
+        ASSERT_LE(std::abs(dense[i] - wanted), ulpOf(type, wanted) + (type == DOUBLE ? 1e-13L : 2e-5L))
+            << request.describe() << "\nelement " << i;
       }
     }
     expectRefusal(requestFor(formula, INT32, Layout::Dense), "float type");
@@ -140,15 +148,20 @@ TEST_P(Random, EveryOpFollowsItsFormulaOnEveryTypeAndLayout) {
 
 TEST_P(Random, UniformDrawsAreThePhiloxWords) {
   for (const DataType type : {FLOAT32, DOUBLE}) {
-    const Values values = run({"random", "UniformDistribution", {generator()}, {Tensor(type, {300, 70}, Layout::FOrder)}, {}, {0, 1}});
+    const Values values =
+        run({"random", "UniformDistribution", {generator()}, {Tensor(type, {300, 70}, Layout::FOrder)}, {}, {0, 1}});
     for (std::size_t i = 0; i < values.size(); ++i) ASSERT_EQ(values[i], uniformAt(type, i));
   }
 }
 
 TEST_P(Random, UniformStaysBelowItsUpperBound) {
   for (const DataType type : kFloatTypes) {
-    for (const auto& [low, high] : {std::pair{0.0, 1.0}, {-1.0, 0.0}, {1.0, 1 + (4.0 * static_cast<double>(ulpOf(type, 1)))}, {-static_cast<double>(highestOf(type)), static_cast<double>(highestOf(type))}}) {
-      const auto [least, most] = std::ranges::minmax(run({"random", "UniformDistribution", {generator()}, {Tensor(type, {20'000})}, {}, {low, high}}));
+    for (const auto& [low, high] : {std::pair{0.0, 1.0},
+                                    {-1.0, 0.0},
+                                    {1.0, 1 + (4.0 * static_cast<double>(ulpOf(type, 1)))},
+                                    {-static_cast<double>(highestOf(type)), static_cast<double>(highestOf(type))}}) {
+      const auto [least, most] = std::ranges::minmax(
+          run({"random", "UniformDistribution", {generator()}, {Tensor(type, {20'000})}, {}, {low, high}}));
       EXPECT_GE(least, low);
       EXPECT_LT(most, high);
       EXPECT_LT(least, most);
@@ -157,7 +170,9 @@ TEST_P(Random, UniformStaysBelowItsUpperBound) {
 }
 
 TEST_P(Random, OneSeedGivesOneStream) {
-  const auto gaussian = [&](const Tensor& state, const Extents& extents) { return run({"random", "GaussianDistribution", {state}, {Tensor(FLOAT32, extents)}, {}, {0, 1}}); };
+  const auto gaussian = [&](const Tensor& state, const Extents& extents) {
+    return run({"random", "GaussianDistribution", {state}, {Tensor(FLOAT32, extents)}, {}, {0, 1}});
+  };
   const Tensor state = generator();
   const Values first = gaussian(state, {1'000'003});
   Real sum = 0;
@@ -198,7 +213,8 @@ Real distanceFromLaw(Values sample, const std::function<Real(Real)>& cumulative)
   Real largest = 0;
   for (std::size_t i = 0; i < sample.size(); ++i) {
     if (i + 1 < sample.size() && sample[i + 1] == sample[i]) continue;
-    if (i % 16 == 0 || sample[i] == std::floor(sample[i])) largest = std::max(largest, std::abs((static_cast<Real>(i + 1) / size) - cumulative(sample[i])));
+    if (i % 16 == 0 || sample[i] == std::floor(sample[i]))
+      largest = std::max(largest, std::abs((static_cast<Real>(i + 1) / size) - cumulative(sample[i])));
   }
   return largest * std::sqrt(size);
 }
@@ -225,7 +241,9 @@ TEST_P(Random, EachDistributionFollowsItsLaw) {
       {"UniformDistribution", {-1, 3}, [](Real v) { return (v + 1) / 4; }},
       {"GaussianDistribution", {1, 2}, [](Real v) { return normalLaw((v - 1) / 2); }},
       {"LogNormalDistribution", {1, 0.5}, [](Real v) { return normalLaw((std::log(v) - 1) * 2); }},
-      {"TruncatedNormalDistribution", {0, 1}, [](Real v) { return (normalLaw(v) - normalLaw(-2)) / (normalLaw(2) - normalLaw(-2)); }},
+      {"TruncatedNormalDistribution",
+       {0, 1},
+       [](Real v) { return (normalLaw(v) - normalLaw(-2)) / (normalLaw(2) - normalLaw(-2)); }},
       {"ExponentialDistribution", {3}, [](Real v) { return -std::expm1(-3 * v); }},
       {"ExponentialDistributionInv", {3}, [](Real v) { return -std::expm1(-3 * v); }},
       {"BernoulliDistribution", {0.3}, binomialLaw(1, 0.3L)},
@@ -237,7 +255,8 @@ TEST_P(Random, EachDistributionFollowsItsLaw) {
     laws.push_back({"PoissonDistribution", {mean}, [mean](Real k) { return regularisedGamma(k + 1, mean, true); }});
   }
   for (const double shape : {0.3, 1.0, 7.5}) {
-    laws.push_back({"GammaDistribution", {shape, 2}, [shape](Real v) { return regularisedGamma(shape, 2 * v, false); }});
+    laws.push_back(
+        {"GammaDistribution", {shape, 2}, [shape](Real v) { return regularisedGamma(shape, 2 * v, false); }});
   }
   int seed = 0;
   for (const Law& law : laws) {

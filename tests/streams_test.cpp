@@ -25,7 +25,8 @@ Stream newStream() {
 
 /// Calls that need scratch of each kind: for an overlap, for a split TAD and for the passes of a long one.
 struct Pipeline {
-  explicit Pipeline(Place place) : x(NDArray::zeros(FLOAT32, {1 << 20}, place)), marks(x.copy()), total(FLOAT32, {}, place) {}
+  explicit Pipeline(Place place)
+      : x(NDArray::zeros(FLOAT32, {1 << 20}, place)), marks(x.copy()), total(FLOAT32, {}, place) {}
 
   /// Round k leaves k + 1 in every element, and a total of (k + 1) * 2^20.
   void queue() const {

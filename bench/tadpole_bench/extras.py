@@ -29,7 +29,13 @@ def fills(engine: Engine, machine: Machine, n: int) -> Iterator[Timing]:
                 "torch": machine.time(in_torch),
                 module.__name__: machine.time(partial(in_array, dtype=array.dtype, out=array)),
             }
-            yield Timing(f"{op.removesuffix('Distribution').lower()}_f{8 * dtype.itemsize}", "random", seconds, machine.floor([], [z]), peers)
+            yield Timing(
+                f"{op.removesuffix('Distribution').lower()}_f{8 * dtype.itemsize}",
+                "random",
+                seconds,
+                machine.floor([], [z]),
+                peers,
+            )
 
 
 def all_pairs(engine: Engine, machine: Machine) -> Timing:
@@ -39,4 +45,10 @@ def all_pairs(engine: Engine, machine: Machine) -> Timing:
     exact = partial(torch.cdist, compute_mode="donot_use_mm_for_euclid_dist")
     ours()
     require_close("all_pairs", [z], [exact(x.double(), y.double())])
-    return Timing("all_pairs", "all_pairs", machine.time(ours), machine.floor([x, y], [z]), {"torch": machine.time(partial(exact, x, y))})
+    return Timing(
+        "all_pairs",
+        "all_pairs",
+        machine.time(ours),
+        machine.floor([x, y], [z]),
+        {"torch": machine.time(partial(exact, x, y))},
+    )

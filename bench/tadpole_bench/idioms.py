@@ -181,8 +181,10 @@ TORCH: dict[str, list[Idiom]] = {
         lambda o: torch_distance(o, 2),
         lambda o: torch.cdist(rows(o), o.y.view(1, -1), compute_mode="donot_use_mm_for_euclid_dist"),
     ],
-    "ManhattanDistance": [lambda o: torch_distance(o, 1),
-                          lambda o: torch.sum(torch.sub(o.x, o.y, out=o.t).abs_(), o.d, out=o.z)],
+    "ManhattanDistance": [
+        lambda o: torch_distance(o, 1),
+        lambda o: torch.sum(torch.sub(o.x, o.y, out=o.t).abs_(), o.d, out=o.z),
+    ],
     "CosineSimilarity": [
         lambda o: torch.mv(rows(o), o.y.ravel() / o.y.norm(), out=o.z).div_(torch.linalg.vector_norm(o.x, dim=o.d))
     ],

@@ -63,7 +63,9 @@ def draw_case(rng: random.Random, machine: Machine, least: int, most: int) -> Ca
     dtype = TYPES[name][0]
     shape = draw_shape(rng, round(math.exp(rng.uniform(math.log(least), math.log(most)))))
     inputs = [draw_view(rng, machine, shape, dtype)]
-    dimensions = sorted(rng.sample(range(len(shape)), 1 if family in ("is_max", "softmax") else rng.randint(1, len(shape))))
+    dimensions = sorted(
+        rng.sample(range(len(shape)), 1 if family in ("is_max", "softmax") else rng.randint(1, len(shape)))
+    )
     if family == "scalar":
         inputs.append(torch.tensor(2, dtype=dtype))
     elif family == "broadcast":
@@ -72,7 +74,9 @@ def draw_case(rng: random.Random, machine: Machine, least: int, most: int) -> Ca
         inputs.append(draw_view(rng, machine, shape, dtype))
     if family.startswith(("scalar", "pairwise", "transform")):
         dimensions = []
-    result = {"pairwise_bool": "bool", "index_reduce": "i64", "transform_any": rng.choice([name, "f32"])}.get(family, name)
+    result = {"pairwise_bool": "bool", "index_reduce": "i64", "transform_any": rng.choice([name, "f32"])}.get(
+        family, name
+    )
     # Repeated in place, these two keep their values finite.
     in_place = family == "scalar" and op != "Multiply" and rng.random() < 0.3
     z = inputs[0] if in_place else machine.empty(output_shape(family, inputs[0], dimensions), TYPES[result][0])

@@ -61,22 +61,33 @@ class Scalar {
 };
 
 /// Any op, by family and number.
-inline void exec(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs, List<tadpole_array> outputs, const Options& options = {}) {
-  const tadpole_call call{family, opNum, inputs.count(), outputs.count(), options.dimensions.count(), options.params.count(),
-                          inputs.data(), outputs.data(), options.dimensions.data(), options.params.data(), options.stream};
+inline void exec(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs, List<tadpole_array> outputs,
+                 const Options& options = {}) {
+  const tadpole_call call{family,
+                          opNum,
+                          inputs.count(),
+                          outputs.count(),
+                          options.dimensions.count(),
+                          options.params.count(),
+                          inputs.data(),
+                          outputs.data(),
+                          options.dimensions.data(),
+                          options.params.data(),
+                          options.stream};
   check(tadpole_exec(&call));
 }
 
-#define TADPOLE_DEFINE(NAME, FAMILY) \
-  inline void NAME(std::int32_t opNum, const tadpole_array& x, const tadpole_array& y, const tadpole_array& z, const Options& options = {}) { \
-    exec(FAMILY, opNum, {x, y}, {&z, 1}, options); \
+#define TADPOLE_DEFINE(NAME, FAMILY)                                                                           \
+  inline void NAME(std::int32_t opNum, const tadpole_array& x, const tadpole_array& y, const tadpole_array& z, \
+                   const Options& options = {}) {                                                              \
+    exec(FAMILY, opNum, {x, y}, {&z, 1}, options);                                                             \
   }
 TADPOLE_BINARY_ENTRY_POINTS(TADPOLE_DEFINE)
 #undef TADPOLE_DEFINE
 
-#define TADPOLE_DEFINE(NAME, FAMILY) \
+#define TADPOLE_DEFINE(NAME, FAMILY)                                                                                  \
   inline void NAME(std::int32_t opNum, const tadpole_array& x, const tadpole_array& z, const Options& options = {}) { \
-    exec(FAMILY, opNum, {&x, 1}, {&z, 1}, options); \
+    exec(FAMILY, opNum, {&x, 1}, {&z, 1}, options);                                                                   \
   }
 TADPOLE_UNARY_ENTRY_POINTS(TADPOLE_DEFINE)
 #undef TADPOLE_DEFINE
@@ -88,10 +99,12 @@ struct Generator {
 };
 
 /// `inputs` are the arrays that the op's row lists before z.
-inline void execRandom(std::int32_t opNum, Generator& generator, List<tadpole_array> inputs, const tadpole_array& z, const Options& options = {}) {
+inline void execRandom(std::int32_t opNum, Generator& generator, List<tadpole_array> inputs, const tadpole_array& z,
+                       const Options& options = {}) {
   if (inputs.size() > 2) throw Error("a random op takes at most two input arrays");
   const tadpole_options given = options.toC();
-  check(tadpole_execRandom(opNum, generator.state.data(), inputs.empty() ? nullptr : inputs.data(), inputs.size() < 2 ? nullptr : &inputs[1], &z, &given));
+  check(tadpole_execRandom(opNum, generator.state.data(), inputs.empty() ? nullptr : inputs.data(),
+                           inputs.size() < 2 ? nullptr : &inputs[1], &z, &given));
 }
 
 inline void fillDimensionalIsMax(const tadpole_array& indices, const tadpole_array& z, const Options& options = {}) {

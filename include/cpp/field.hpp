@@ -22,7 +22,8 @@ void rampConvexDown(double fMin, double fMax, double q, T* out, const T* x, std:
 }
 
 template <class T>
-void rampConvexDownBackward(double fMin, double fMax, double q, T* out, const T* g, const T* x, std::int64_t n, Place place = {}) {
+void rampConvexDownBackward(double fMin, double fMax, double q, T* out, const T* g, const T* x, std::int64_t n,
+                            Place place = {}) {
   detail::call<T>(tadpole_rampConvexDownBackward, n, place, fMin, fMax, q, out, g, x);
 }
 
@@ -32,7 +33,8 @@ void rampConvexUp(double fMin, double fMax, double q, T* out, const T* x, std::i
 }
 
 template <class T>
-void rampConvexUpBackward(double fMin, double fMax, double q, T* out, const T* g, const T* x, std::int64_t n, Place place = {}) {
+void rampConvexUpBackward(double fMin, double fMax, double q, T* out, const T* g, const T* x, std::int64_t n,
+                          Place place = {}) {
   detail::call<T>(tadpole_rampConvexUpBackward, n, place, fMin, fMax, q, out, g, x);
 }
 
@@ -42,7 +44,8 @@ void simp(double fMin, double fMax, double exponent, T* out, const T* x, std::in
 }
 
 template <class T>
-void simpBackward(double fMin, double fMax, double exponent, T* out, const T* g, const T* x, std::int64_t n, Place place = {}) {
+void simpBackward(double fMin, double fMax, double exponent, T* out, const T* g, const T* x, std::int64_t n,
+                  Place place = {}) {
   detail::call<T>(tadpole_simpBackward, n, place, fMin, fMax, exponent, out, g, x);
 }
 
@@ -67,17 +70,20 @@ void opcolv(T* a1, T* a2, std::type_identity_t<T>* a3, const T* c, int gdim, std
 }
 
 template <class T>
-void opcolv3c(T* a1, T* a2, std::type_identity_t<T>* a3, const T* b1, const T* b2, const std::type_identity_t<T>* b3, const T* c, double d, int gdim, std::int64_t n, Place place = {}) {
+void opcolv3c(T* a1, T* a2, std::type_identity_t<T>* a3, const T* b1, const T* b2, const std::type_identity_t<T>* b3,
+              const T* c, double d, int gdim, std::int64_t n, Place place = {}) {
   detail::call<T>(tadpole_opcolv3c, n, place, a1, a2, a3, b1, b2, b3, c, d, gdim);
 }
 
 template <class T>
-void opadd2cm(T* a1, T* a2, std::type_identity_t<T>* a3, const T* b1, const T* b2, const std::type_identity_t<T>* b3, double c, int gdim, std::int64_t n, Place place = {}) {
+void opadd2cm(T* a1, T* a2, std::type_identity_t<T>* a3, const T* b1, const T* b2, const std::type_identity_t<T>* b3,
+              double c, int gdim, std::int64_t n, Place place = {}) {
   detail::call<T>(tadpole_opadd2cm, n, place, a1, a2, a3, b1, b2, b3, c, gdim);
 }
 
 template <class T>
-void opadd2col(T* a1, T* a2, std::type_identity_t<T>* a3, const T* b1, const T* b2, const std::type_identity_t<T>* b3, const T* c, int gdim, std::int64_t n, Place place = {}) {
+void opadd2col(T* a1, T* a2, std::type_identity_t<T>* a3, const T* b1, const T* b2, const std::type_identity_t<T>* b3,
+               const T* c, int gdim, std::int64_t n, Place place = {}) {
   detail::call<T>(tadpole_opadd2col, n, place, a1, a2, a3, b1, b2, b3, c, gdim);
 }
 

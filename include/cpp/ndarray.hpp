@@ -29,7 +29,8 @@ class NDArray {
   NDArray(DataType type, Extents extents, Place place = {}, Order order = Order::C)
       : shapeInfo_(makeShapeInfo(type, extents, order)), type_(type), place_(place) {
     std::int64_t bytes = 0;
-    if (__builtin_mul_overflow(length(), sizeOf(type), &bytes)) throw Error("extents " + formatExtents(extents) + " are too large");
+    if (__builtin_mul_overflow(length(), sizeOf(type), &bytes))
+      throw Error("extents " + formatExtents(extents) + " are too large");
     check(tadpole_allocate(bytes, place.device, place.stream, &data_));
     own();
   }
@@ -49,7 +50,8 @@ class NDArray {
     if (std::ssize(values) != array.length()) {
       throw Error(std::to_string(values.size()) + " values do not fill extents " + formatExtents(extents));
     }
-    check(tadpole_copy(array.data_, place.device, values.data(), 0, static_cast<std::int64_t>(values.size_bytes()), place.stream));
+    check(tadpole_copy(array.data_, place.device, values.data(), 0, static_cast<std::int64_t>(values.size_bytes()),
+                       place.stream));
     return array;
   }
 
@@ -84,18 +86,23 @@ class NDArray {
   /// The element whose coordinates are all 0.
   [[nodiscard]] void* data() const { return data_; }
   /// Whether the elements follow each other in c order.
-  [[nodiscard]] bool isDense() const { return length() == 0 || detail::constantStep(extents(), strides(), Order::C) == 1; }
+  [[nodiscard]] bool isDense() const {
+    return length() == 0 || detail::constantStep(extents(), strides(), Order::C) == 1;
+  }
 
   // ---- Views, which copy nothing. Negative axes and indices count from the end. ----
 
   /// NumPy's start:stop:step along one axis.
-  [[nodiscard]] NDArray slice(std::int64_t axis, std::optional<std::int64_t> start, std::optional<std::int64_t> stop, std::int64_t step = 1) const {
+  [[nodiscard]] NDArray slice(std::int64_t axis, std::optional<std::int64_t> start, std::optional<std::int64_t> stop,
+                              std::int64_t step = 1) const {
     if (step == 0 || step == INT64_MIN) throw Error("the step of a slice is " + std::to_string(step));
     Geometry view(*this);
     const std::size_t k = checkedAxis(axis);
     const std::int64_t extent = view.extents[k];
     const std::int64_t least = step > 0 ? 0 : -1;
-    const auto clamped = [&](std::int64_t index) { return std::clamp(index < 0 ? index + extent : index, least, extent + least); };
+    const auto clamped = [&](std::int64_t index) {
+      return std::clamp(index < 0 ? index + extent : index, least, extent + least);
+    };
     const std::int64_t first = clamped(start.value_or(step > 0 ? 0 : extent));
     const std::int64_t end = clamped(stop.value_or(step > 0 ? extent : INT64_MIN));
     const std::int64_t distance = step > 0 ? end - first : first - end;
@@ -160,7 +167,9 @@ class NDArray {
   // ---- Copies ----
 
   /// Converts `source`, which has these extents and is on this device, into these elements.
-  void assign(const tadpole_array& source) const { execTransformAny(TADPOLE_TRANSFORM_ANY_Assign, source, *this, {.stream = place_.stream}); }
+  void assign(const tadpole_array& source) const {
+    execTransformAny(TADPOLE_TRANSFORM_ANY_Assign, source, *this, {.stream = place_.stream});
+  }
 
   /// A dense copy of another type.
   [[nodiscard]] NDArray astype(DataType type) const {
@@ -175,7 +184,8 @@ class NDArray {
     const NDArray dense = isDense() ? *this : copy();
     NDArray result(type_, extents(), place);
     if (place.device != 0 && (place.device != place_.device || place.stream != place_.stream)) synchronize();
-    check(tadpole_copy(result.data_, place.device, dense.data_, place_.device, length() * sizeOf(type_), place.device != 0 ? place.stream : place_.stream));
+    check(tadpole_copy(result.data_, place.device, dense.data_, place_.device, length() * sizeOf(type_),
+                       place.device != 0 ? place.stream : place_.stream));
     if (place.device != 0 && place_.device != 0 && place.stream != place_.stream) result.synchronize();
     return result;
   }
@@ -198,9 +208,11 @@ class NDArray {
   /// One element, converted to T.
   template <class T>
   [[nodiscard]] T at(Extents coordinates) const {
-    if (std::ssize(coordinates) != rank()) throw Error(formatExtents(coordinates) + " are no coordinates of " + formatExtents(extents()));
+    if (std::ssize(coordinates) != rank())
+      throw Error(formatExtents(coordinates) + " are no coordinates of " + formatExtents(extents()));
     Geometry element(Extents{});
-    for (int k = 0; k < rank(); ++k) element.offset += checkedIndex("index", coordinates[k], extents()[k]) * strides()[k];
+    for (int k = 0; k < rank(); ++k)
+      element.offset += checkedIndex("index", coordinates[k], extents()[k]) * strides()[k];
     T value{};
     viewOf(element).copyTo(&value, kDataTypeOf<T>);
     return value;
@@ -211,9 +223,12 @@ class NDArray {
 
  private:
   struct Geometry {
-    explicit Geometry(const NDArray& array) : extents(array.extents().begin(), array.extents().end()), strides(array.strides().begin(), array.strides().end()) {}
+    explicit Geometry(const NDArray& array)
+        : extents(array.extents().begin(), array.extents().end()),
+          strides(array.strides().begin(), array.strides().end()) {}
     /// All strides start as 0.
-    explicit Geometry(std::span<const std::int64_t> given) : extents(given.begin(), given.end()), strides(denseStrides(given).size()) {}
+    explicit Geometry(std::span<const std::int64_t> given)
+        : extents(given.begin(), given.end()), strides(denseStrides(given).size()) {}
 
     std::vector<std::int64_t> extents;
     std::vector<std::int64_t> strides;
@@ -221,7 +236,11 @@ class NDArray {
   };
 
   NDArray(std::shared_ptr<void> owner, void* data, std::vector<std::int64_t> shapeInfo, Place place)
-      : owner_(std::move(owner)), data_(data), shapeInfo_(std::move(shapeInfo)), type_(shape().dataType().value_or(DataType{})), place_(place) {}
+      : owner_(std::move(owner)),
+        data_(data),
+        shapeInfo_(std::move(shapeInfo)),
+        type_(shape().dataType().value_or(DataType{})),
+        place_(place) {}
 
   void own() {
     owner_.reset(data_, [place = place_](void* data) { tadpole_free(data, place.device, place.stream); });
@@ -233,7 +252,8 @@ class NDArray {
   }
 
   static std::int64_t checkedIndex(const std::string& what, std::int64_t index, std::int64_t count) {
-    if (index < -count || index >= count) throw Error(what + " " + std::to_string(index) + " is out of range for " + std::to_string(count));
+    if (index < -count || index >= count)
+      throw Error(what + " " + std::to_string(index) + " is out of range for " + std::to_string(count));
     return index < 0 ? index + count : index;
   }
   [[nodiscard]] std::size_t checkedAxis(std::int64_t axis) const { return checkedIndex("axis", axis, rank()); }
@@ -245,7 +265,8 @@ class NDArray {
       *open = 1;
       *open = length() / std::max<std::int64_t>(product(), 1);
     }
-    if (product() != length()) throw Error(formatExtents(extents()) + " cannot be reshaped to " + formatExtents(target));
+    if (product() != length())
+      throw Error(formatExtents(extents()) + " cannot be reshaped to " + formatExtents(target));
     return result;
   }
 

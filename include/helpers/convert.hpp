@@ -11,8 +11,8 @@
 namespace tadpole {
 
 template <class T>
-inline constexpr T kLowest = std::numeric_limits<T>::has_infinity ? -std::numeric_limits<T>::infinity()
-                                                                  : std::numeric_limits<T>::lowest();
+inline constexpr T kLowest =
+    std::numeric_limits<T>::has_infinity ? -std::numeric_limits<T>::infinity() : std::numeric_limits<T>::lowest();
 template <class T>
 inline constexpr T kHighest =
     std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();
@@ -41,7 +41,7 @@ TADPOLE_OP float roundToOdd(From value) {
 template <std::integral To, std::floating_point From>
 TADPOLE_OP To saturate(From value) {
   constexpr auto kLow = static_cast<From>(kLowest<To>);
-  constexpr From kPastHigh = static_cast<From>(kHighest<To> / 2 + 1) * 2;
+  constexpr From kPastHigh = static_cast<From>((kHighest<To> >> 1) + 1) * 2;
   const From number = value == value ? value : From{0};
   const From raised = number < kLow ? kLow : number;
   if constexpr (sizeof(To) < 4) {

@@ -55,8 +55,7 @@ concept HalfFloat = std::same_as<T, float16> || std::same_as<T, bfloat16>;
 
 /// The size of an element in bytes.
 TADPOLE_OP constexpr int sizeOf(DataType type) {
-#define TADPOLE_ROW(r, _, row) \
-  | (std::uint64_t{sizeof(TADPOLE_TYPE_OF(row)) - 1} << (3 * BOOST_PP_TUPLE_ELEM(2, row)))
+#define TADPOLE_ROW(r, _, row) | (std::uint64_t{sizeof(TADPOLE_TYPE_OF(row)) - 1} << (3 * BOOST_PP_TUPLE_ELEM(2, row)))
   constexpr std::uint64_t kPackedSizes = 0 BOOST_PP_SEQ_FOR_EACH(TADPOLE_ROW, _, TADPOLE_COMMON_TYPES);
 #undef TADPOLE_ROW
   return static_cast<int>((kPackedSizes >> (3 * static_cast<int>(type))) & 7) + 1;

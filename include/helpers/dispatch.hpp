@@ -29,9 +29,11 @@
 /// Writes `PREFIX<X, Z> SUFFIX;` for each pair of types.
 #define BUILD_DOUBLE_TEMPLATE(PREFIX, SUFFIX, X_TYPES, Z_TYPES) \
   BOOST_PP_SEQ_FOR_EACH_PRODUCT(TADPOLE_PAIR_INSTANCE, (((PREFIX, SUFFIX)))(X_TYPES)(Z_TYPES))
-#define TADPOLE_PAIR_INSTANCE(r, product)                                                               \
-  BOOST_PP_TUPLE_ELEM(0, BOOST_PP_SEQ_ELEM(0, product))                                                 \
-  <TADPOLE_TYPE_OF(BOOST_PP_SEQ_ELEM(1, product)), TADPOLE_TYPE_OF(BOOST_PP_SEQ_ELEM(2, product))> \
+#define TADPOLE_PAIR_INSTANCE(r, product)                                                                              \
+  BOOST_PP_TUPLE_ELEM(                                                                                                 \
+      0,                                                                                                               \
+      BOOST_PP_SEQ_ELEM(                                                                                               \
+          0, product))<TADPOLE_TYPE_OF(BOOST_PP_SEQ_ELEM(1, product)), TADPOLE_TYPE_OF(BOOST_PP_SEQ_ELEM(2, product))> \
       BOOST_PP_TUPLE_ELEM(1, BOOST_PP_SEQ_ELEM(0, product));
 
 /// Runs the statement that follows TABLE with `Op` naming the struct of row `kOpNum`, and `Accepted` its types. Does
@@ -44,7 +46,7 @@
   }
 #define TADPOLE_OP_CASE(r, statement, row)                                       \
   case BOOST_PP_TUPLE_ELEM(0, row): {                                            \
-    [[maybe_unused]] constexpr int kOpNum = BOOST_PP_TUPLE_ELEM(0, row); \
+    [[maybe_unused]] constexpr int kOpNum = BOOST_PP_TUPLE_ELEM(0, row);         \
     using Op = tadpole::ops::BOOST_PP_TUPLE_ELEM(1, row);                        \
     using Accepted [[maybe_unused]] = tadpole::ops::BOOST_PP_TUPLE_ELEM(2, row); \
     TADPOLE_STATEMENT(statement);                                                \

@@ -9,6 +9,10 @@ namespace tadpole::cpu {
 
 void run(const loops::MapPlan& plan);
 void run(const loops::ReducePlan& plan);
+/// A map of up to two inputs and one output, each a constant or `length` adjacent elements that are read by value. It
+/// skips the setting up that other layouts and threads need, and returns false for a length at which threads may pay.
+bool tryRunDense(const loops::Step& step, std::span<const loops::Operand> inputs, const loops::Operand& output,
+                 std::int64_t length);
 /// Replaces each value with the sum up to and including it.
 void accumulateInPlace(double* values, std::int64_t count);
 
@@ -21,6 +25,7 @@ const char* isa();
 
 void* allocate(std::int64_t bytes);
 void release(void* data) noexcept;
+std::int64_t bytesInUse();
 /// Gives the memory that is kept for reuse back to the system.
 void trim();
 
@@ -47,6 +52,7 @@ void release(void* data, Queue queue);
 void trim();
 /// Either side may be host memory.
 void copy(void* to, const void* from, std::int64_t bytes, Queue queue);
+void* sharedStream(int ordinal, int index);
 void synchronize(Queue queue);
 
 }  // namespace tadpole::cuda

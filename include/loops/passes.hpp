@@ -14,8 +14,7 @@ inline bool hasPasses(const ReducePlan& plan) { return plan.pivot || plan.epilog
 /// The scratch that runInPasses needs: a pivot and a result for each TAD.
 inline constexpr std::int64_t kPassBytesPerTad = 16;
 
-namespace detail {
-
+/// The reduction alone, with its results in c order over the kept axes.
 inline ReducePlan plainReduction(const ReducePlan& plan, std::byte* results, DataType type) {
   ReducePlan pass = plan;
   pass.pivot.reset();
@@ -26,10 +25,12 @@ inline ReducePlan plainReduction(const ReducePlan& plan, std::byte* results, Dat
   return pass;
 }
 
+namespace detail {
+
 /// `reduction` is the pass that has just left a result per TAD.
-inline MapPlan epilogueOf(const ReducePlan& plan, const ReducePlan& reduction) {
+inline MapPlan epilogueOf(const ReducePlan& plan, ops::OpId op, const ReducePlan& reduction) {
   MapPlan map;
-  map.step = {*plan.epilogue, plan.selects() ? plan.indexType() : plan.step.type, plan.step.cost, {}};
+  map.step = {op, plan.selects() ? plan.indexType() : plan.step.type, plan.step.cost, {}};
   const int first = plan.selects() ? ReducePlan::kY : ReducePlan::kX;
   map.inputs = ReducePlan::kOperands - first;
   map.outputs = 1;
@@ -58,9 +59,9 @@ void runInPasses(const ReducePlan& plan, std::byte* scratch, Run run) {
   std::byte* results = scratch + (plan.kept.length() * kPassBytesPerTad / 2);
   ReducePlan reduction = plan;
   reduction.pivot.reset();
-  if (plan.epilogue) reduction = detail::plainReduction(plan, results, plan.selects() ? plan.indexType() : plan.step.type);
+  if (plan.epilogue) reduction = plainReduction(plan, results, plan.selects() ? plan.indexType() : plan.step.type);
   if (plan.pivot) {
-    ReducePlan pivot = detail::plainReduction(plan, scratch, plan.step.type);
+    ReducePlan pivot = plainReduction(plan, scratch, plan.step.type);
     pivot.step.op = *plan.pivot;
     pivot.step.cost = 1;
     Boxes start(plan.tad);
@@ -72,7 +73,7 @@ void runInPasses(const ReducePlan& plan, std::byte* scratch, Run run) {
     reduction.kept.layDensely(ReducePlan::kY);
   }
   if (!plan.epilogue) return run(reduction);
-  const MapPlan map = detail::epilogueOf(plan, reduction);
+  const MapPlan map = detail::epilogueOf(plan, *plan.epilogue, reduction);
   arrange(reduction);
   run(reduction);
   run(map);

@@ -73,6 +73,35 @@ inline void arrange(MapPlan& plan) {
   mergeAxes(plan.axes, plan.operandCount());
 }
 
+/// The map z = x, with no axes yet.
+inline MapPlan assignment(const Operand& x, const Operand& z) {
+  MapPlan plan;
+  plan.step = {kIdentity, kernelTypeOf(x.type), 1, {}};
+  plan.inputs = plan.outputs = 1;
+  plan.operands[0] = x;
+  plan.operands[0].reading = ops::Reading::Value;
+  plan.operands[1] = z;
+  plan.generator = {};
+  return plan;
+}
+
+/// Points an input of `axes` at scratch, and gives the map that fills it. Broadcast axes stay broadcast.
+inline MapPlan copyOfInput(Axes& axes, Operand& input, int slot, const Operand& scratch) {
+  MapPlan copy = assignment(input, scratch);
+  std::int64_t step = 1;
+  for (int k = axes.rank() - 1; k >= 0; --k) {
+    Axis& axis = axes[k];
+    if (axis.strides[slot] == 0) continue;
+    copy.axes.push({axis.extent, {axis.strides[slot], step}});
+    axis.strides[slot] = step;
+    step *= axis.extent;
+  }
+  arrange(copy);
+  input.data = scratch.data;
+  input.type = scratch.type;
+  return copy;
+}
+
 /// How far apart in memory the inputs of a reduction lie along an axis. One that moves neither counts as slowest.
 inline std::int64_t inputStride(const Axis& axis) {
   const std::int64_t x = axis.strides[ReducePlan::kX];

@@ -38,15 +38,15 @@
 
 /// DISPATCH_BY_OPNUM for an OpId, over the tables that CASES lists. The statement also sees `kFamily`.
 #define TADPOLE_DISPATCH(op, CASES, ...) \
-  switch ((op).family) { \
-    CASES(op, __VA_ARGS__) \
-    default: \
-      break; \
+  switch ((op).family) {                 \
+    CASES(op, __VA_ARGS__)               \
+    default:                             \
+      break;                             \
   }
-#define TADPOLE_FAMILY_CASE(FAMILY, TABLE, op, ...) \
-  case tadpole::ops::Family::FAMILY: {              \
+#define TADPOLE_FAMILY_CASE(FAMILY, TABLE, op, ...)                         \
+  case tadpole::ops::Family::FAMILY: {                                      \
     [[maybe_unused]] constexpr auto kFamily = tadpole::ops::Family::FAMILY; \
-    DISPATCH_BY_OPNUM((op).opNum, TABLE, __VA_ARGS__) \
+    DISPATCH_BY_OPNUM((op).opNum, TABLE, __VA_ARGS__)                       \
   } break;
 
 namespace tadpole::ops {

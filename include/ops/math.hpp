@@ -37,9 +37,26 @@ using TADPOLE_ELEMENTARY::sinh;
 using TADPOLE_ELEMENTARY::tan;
 using TADPOLE_ELEMENTARY::tanh;
 
+#ifdef __CUDACC__
+TADPOLE_CALLED double calledPow(double x, double y) { return std::pow(x, y); }
+#endif
+
 template <std::floating_point T>
 TADPOLE_OP T pow(T x, T y) {
+#ifdef __CUDA_ARCH__
+  if constexpr (!kIsFloat32<T>) return calledPow(x, y);
+#endif
   return TADPOLE_ELEMENTARY::pow(x, y);
+}
+
+/// exp for x <= 40.
+template <std::floating_point T>
+TADPOLE_OP T expOfModest(T x) {
+#ifdef __CUDACC__
+  return exp(x);
+#else
+  return simd::expOfModest(x);
+#endif
 }
 
 /// log1p for x in [0, 1].
@@ -62,9 +79,30 @@ struct SinCos {
 template <std::floating_point T>
 TADPOLE_OP SinCos<T> sinCosOfSmall(T x) {
 #ifdef __CUDA_ARCH__
-  if constexpr (kIsFloat32<T>) return {__sinf(x), __cosf(x)};
-#endif
+  SinCos<T> both;
+  if constexpr (kIsFloat32<T>) {
+    __sincosf(x, &both.sin, &both.cos);
+  } else {
+    sincospi(x * (1 / kPi), &both.sin, &both.cos);
+  }
+  return both;
+#else
   return {sin(x), cos(x)};
+#endif
+}
+
+/// sqrt(-2 ln(tail)) for a tail in (0, 1], within an absolute 2e-6 for float.
+template <std::floating_point T>
+TADPOLE_OP T normalRadius(T tail) {
+#ifdef __CUDA_ARCH__
+  if constexpr (kIsFloat32<T>) {
+    // The special function unit's logarithm has an absolute error, which near 1 would be most of the result.
+    const float gap = 1 - tail;
+    const float square = gap < 0.03F ? gap * polynomial(gap, 0.5F, 2.0F / 3, 1, 2) : -2 * __logf(tail);
+    return square * rsqrtf(atLeast(square, kMinNormal<float>));
+  }
+#endif
+  return sqrt(-2 * log(tail));
 }
 
 /// x / y within 2 ULP, for a y in [1, 2^126]. On the device that spares a float the general division's slow path.

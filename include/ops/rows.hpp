@@ -20,7 +20,8 @@ namespace tadpole::ops {
 template <class Op>
 constexpr std::uint64_t identityOf() {
   std::uint64_t hash = 0;
-  for (const char letter : std::string_view(__PRETTY_FUNCTION__)) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3U;
+  for (const char letter : std::string_view(__PRETTY_FUNCTION__))
+    hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3U;
   return hash;
 }
 
@@ -47,9 +48,10 @@ constexpr Row makeRow(OpId id, std::string_view qualifiedName, TypeSet types) {
   return row;
 }
 
-#define TADPOLE_ROW(r, family, i, row)                                          \
-  makeRow<BOOST_PP_TUPLE_ELEM(1, row)>({Family::family, BOOST_PP_TUPLE_ELEM(0, row)}, \
-                                       BOOST_PP_STRINGIZE(BOOST_PP_TUPLE_ELEM(1, row)), BOOST_PP_TUPLE_ELEM(2, row)::kSet),
+#define TADPOLE_ROW(r, family, i, row)                                                 \
+  makeRow<BOOST_PP_TUPLE_ELEM(1, row)>({Family::family, BOOST_PP_TUPLE_ELEM(0, row)},  \
+                                       BOOST_PP_STRINGIZE(BOOST_PP_TUPLE_ELEM(1, row)), \
+                                                          BOOST_PP_TUPLE_ELEM(2, row)::kSet),
 #define TADPOLE_FAMILY_ROWS(r, _, family) \
   BOOST_PP_SEQ_FOR_EACH_I_R(r, TADPOLE_ROW, BOOST_PP_TUPLE_ELEM(0, family), BOOST_PP_TUPLE_ELEM(2, family))
 inline constexpr Row kRows[] = {BOOST_PP_SEQ_FOR_EACH(TADPOLE_FAMILY_ROWS, _, TADPOLE_FAMILIES)};

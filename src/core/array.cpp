@@ -11,25 +11,30 @@ namespace {
 constexpr std::int64_t kMostBytes = std::int64_t{1} << 60;
 constexpr std::int64_t kZero = 0;
 
-std::int64_t countElements(const Array& array) {
+void countElements(Array& array) {
   std::int64_t product = 1;
   bool empty = false;
-  for (int axis = 0; axis < array.rank; ++axis) {
+  bool dense = true;
+  for (int axis = array.rank - 1; axis >= 0; --axis) {
     const std::int64_t extent = array.extents[axis];
-    if (extent < 0) fail("extent ", axis, " of ", array.name, " is ", extent);
-    empty |= extent == 0;
-    if (__builtin_mul_overflow(product, extent == 0 ? 1 : extent, &product) || product > kMostBytes / 8) {
-      fail(array, " has more than 2^57 elements");
+    if (extent <= 1) [[unlikely]] {
+      if (extent < 0) fail("extent ", axis, " of ", array.name, " is ", extent);
+      empty |= extent == 0;
+      continue;
     }
+    dense &= array.strides[axis] == product;
+    if (__builtin_mul_overflow(product, extent, &product) || product > kMostBytes / 8)
+      fail(array, " has more than 2^57 elements");
   }
-  return empty ? 0 : product;
+  array.length = empty ? 0 : product;
+  array.dense = dense;
 }
 
 void findBounds(Array& array) {
   const std::int64_t size = sizeOf(array.type);
   std::int64_t below = 0;
-  std::int64_t above = size;
-  for (int axis = 0; axis < array.rank; ++axis) {
+  std::int64_t above = array.dense ? size * array.length : size;
+  for (int axis = 0; !array.dense && axis < array.rank; ++axis) {
     std::int64_t reach = 0;
     const bool overflows = __builtin_mul_overflow((array.extents[axis] - 1) * size, array.strides[axis], &reach);
     if (overflows || reach > kMostBytes - above || reach < below - kMostBytes) {
@@ -39,7 +44,8 @@ void findBounds(Array& array) {
   }
   const auto address = reinterpret_cast<std::uintptr_t>(array.data);
   if (address == 0) fail(array, " has a null data pointer");
-  if ((address & (size - 1)) != 0) fail("the address of ", array.name, " is not a multiple of its element size, ", size);
+  if ((address & (size - 1)) != 0)
+    fail("the address of ", array.name, " is not a multiple of its element size, ", size);
   array.low = address - below;
   array.high = address + above;
   if (array.high < array.low) fail("the strides of ", array.name, " reach beyond any memory");
@@ -64,7 +70,7 @@ void checkArray(const tadpole_array& given, const char* name, Array& array) {
   array.rank = shape.rank();
   array.device = given.device;
   array.type = *type;
-  array.length = countElements(array);
+  countElements(array);
   if (array.length != 0 && (shape.options() & ShapeView::kEmptyFlag) != 0) {
     array.rank = 1;
     array.extents = array.strides = &kZero;
@@ -89,7 +95,8 @@ std::ostream& operator<<(std::ostream& out, const Array& array) {
 
 }  // namespace tadpole::core
 
-int32_t tadpole_make_shape_info(int32_t dataType, int32_t rank, const int64_t* extents, const int64_t* strides, int64_t* shapeInfo) {
+int32_t tadpole_make_shape_info(int32_t dataType, int32_t rank, const int64_t* extents, const int64_t* strides,
+                                int64_t* shapeInfo) {
   using namespace tadpole;
   return core::guarded("tadpole_make_shape_info", [&] {
     core::requirePointers(shapeInfo);
@@ -97,6 +104,8 @@ int32_t tadpole_make_shape_info(int32_t dataType, int32_t rank, const int64_t* e
     if (rank > 0) core::requirePointers(extents);
     const std::span<const int64_t> axes(extents, rank);
     const std::vector<int64_t> dense = denseStrides(axes);
-    std::ranges::copy(makeShapeInfo(core::checkDataType(dataType), axes, std::span(strides != nullptr ? strides : dense.data(), rank)), shapeInfo);
+    std::ranges::copy(makeShapeInfo(core::checkDataType(dataType), axes,
+                                    std::span(strides != nullptr ? strides : dense.data(), rank)),
+                      shapeInfo);
   });
 }

@@ -22,6 +22,8 @@ struct Array {
   int rank;
   int device;
   DataType type;
+  /// Its elements follow each other in c order.
+  bool dense;
 
   [[nodiscard]] loops::Operand operand() const { return loops::Operand::memory(data, type); }
   [[nodiscard]] bool mayOverlap(const Array& other) const {

@@ -42,7 +42,8 @@ void Call::requireOperands(int inputs, int outputs) const {
 Device Call::device(const Array* mayStayOnHost) const {
   for (const Array& array : std::span(arrays_, given_->numInputs + given_->numOutputs)) {
     if (&array == mayStayOnHost && array.device == 0) continue;
-    if (array.device != z().device) fail(array.name, " is on device ", array.device, ", but ", z().name, " is on device ", z().device);
+    if (array.device != z().device)
+      fail(array.name, " is on device ", array.device, ", but ", z().name, " is on device ", z().device);
     if (array.device != 0 && array.length != 0 && !cuda::canReach(array.data, {array.device - 1, given_->stream})) {
       fail(array.name, " is marked as device ", array.device, ", but its address is not in that GPU's memory");
     }

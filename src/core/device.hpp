@@ -26,8 +26,6 @@ class Device {
   }
 
   loops::Operand scratch(std::int64_t elements, DataType type);
-  /// Copies an input of `axes` into scratch and points it there. Broadcast axes stay broadcast.
-  void copyToScratch(loops::Axes& axes, loops::Operand& operand, int slot);
 
  private:
   [[nodiscard]] cuda::Queue queue() const { return {number_ - 1, stream_}; }
@@ -37,8 +35,5 @@ class Device {
   void* stream_;
   std::vector<void*> scratch_;
 };
-
-/// The map z = x, with x in operand 0 and z in operand 1, and no axes yet.
-loops::MapPlan assignment(const loops::Operand& x, const loops::Operand& z);
 
 }  // namespace tadpole::core

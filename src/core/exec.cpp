@@ -19,9 +19,11 @@ void execFamily(const Call& call) {
   execReduction(call);
 }
 
-tadpole_call callOf(std::int32_t family, std::int32_t opNum, const tadpole_array* inputs, std::int32_t numInputs, const tadpole_array* z, const tadpole_options* options) {
+tadpole_call callOf(std::int32_t family, std::int32_t opNum, const tadpole_array* inputs, std::int32_t numInputs,
+                    const tadpole_array* z, const tadpole_options* options) {
   const tadpole_options given = options != nullptr ? *options : tadpole_options{};
-  return {family, opNum, numInputs, 1, given.numDimensions, given.numParams, inputs, z, given.dimensions, given.params, given.stream};
+  return {family,           opNum,        numInputs,   1, given.numDimensions, given.numParams, inputs, z,
+          given.dimensions, given.params, given.stream};
 }
 
 /// A missing array becomes one without a shapeInfo, which the checks then name.
@@ -52,24 +54,27 @@ int32_t tadpole_exec(const tadpole_call* call) {
   }
 }
 
-#define TADPOLE_DEFINE(NAME, FAMILY) \
-  int32_t tadpole_##NAME(int32_t opNum, const tadpole_array* x, const tadpole_array* y, const tadpole_array* z, const tadpole_options* options) { \
-    const std::array inputs{orMissing(x), orMissing(y)}; \
-    const tadpole_call call = callOf(FAMILY, opNum, inputs.data(), 2, z, options); \
-    return tadpole_exec(&call); \
+#define TADPOLE_DEFINE(NAME, FAMILY)                                                                            \
+  int32_t tadpole_##NAME(int32_t opNum, const tadpole_array* x, const tadpole_array* y, const tadpole_array* z, \
+                         const tadpole_options* options) {                                                      \
+    const std::array inputs{orMissing(x), orMissing(y)};                                                        \
+    const tadpole_call call = callOf(FAMILY, opNum, inputs.data(), 2, z, options);                              \
+    return tadpole_exec(&call);                                                                                 \
   }
 TADPOLE_BINARY_ENTRY_POINTS(TADPOLE_DEFINE)
 #undef TADPOLE_DEFINE
 
-#define TADPOLE_DEFINE(NAME, FAMILY) \
-  int32_t tadpole_##NAME(int32_t opNum, const tadpole_array* x, const tadpole_array* z, const tadpole_options* options) { \
-    const tadpole_call call = callOf(FAMILY, opNum, x, 1, z, options); \
-    return tadpole_exec(&call); \
+#define TADPOLE_DEFINE(NAME, FAMILY)                                                    \
+  int32_t tadpole_##NAME(int32_t opNum, const tadpole_array* x, const tadpole_array* z, \
+                         const tadpole_options* options) {                              \
+    const tadpole_call call = callOf(FAMILY, opNum, x, 1, z, options);                  \
+    return tadpole_exec(&call);                                                         \
   }
 TADPOLE_UNARY_ENTRY_POINTS(TADPOLE_DEFINE)
 #undef TADPOLE_DEFINE
 
-int32_t tadpole_execRandom(int32_t opNum, uint64_t generator[2], const tadpole_array* x, const tadpole_array* y, const tadpole_array* z, const tadpole_options* options) {
+int32_t tadpole_execRandom(int32_t opNum, uint64_t generator[2], const tadpole_array* x, const tadpole_array* y,
+                           const tadpole_array* z, const tadpole_options* options) {
   static constexpr std::array<std::int64_t, 6> kGeneratorShape{1, 2, 1, optionsOf(tadpole::DataType::UINT64), 1, 'c'};
   std::array<tadpole_array, 3> inputs{};
   std::int32_t count = 0;
@@ -80,7 +85,8 @@ int32_t tadpole_execRandom(int32_t opNum, uint64_t generator[2], const tadpole_a
   return tadpole_exec(&call);
 }
 
-int32_t tadpole_fillDimensionalIsMax(const tadpole_array* indices, const tadpole_array* z, const tadpole_options* options) {
+int32_t tadpole_fillDimensionalIsMax(const tadpole_array* indices, const tadpole_array* z,
+                                     const tadpole_options* options) {
   return guarded("fillDimensionalIsMax", [&] {
     const tadpole_call call = callOf(TADPOLE_IS_MAX, 0, indices, 1, z, options);
     execFillIsMax(Call(call, findOp(call.family, call.opNum)));

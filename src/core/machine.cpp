@@ -60,6 +60,8 @@ int32_t tadpole_free(void* data, int32_t device, void* stream) {
   });
 }
 
+int64_t tadpole_host_bytes_in_use() { return cpu::bytesInUse(); }
+
 int32_t tadpole_trim_memory() {
   return guarded("tadpole_trim_memory", [] {
     cpu::trim();
@@ -79,6 +81,16 @@ int32_t tadpole_copy(void* to, int32_t toDevice, const void* from, int32_t fromD
     const cuda::Queue queue = queueOf(toDevice != 0 ? toDevice : fromDevice, stream);
     cuda::copy(to, from, bytes, queue);
     if (toDevice == 0 || fromDevice == 0) cuda::synchronize(queue);
+  });
+}
+
+int32_t tadpole_shared_stream(int32_t device, int32_t index, void** stream) {
+  return guarded("tadpole_shared_stream", [&] {
+    constexpr int kStreams = 32;
+    core::requirePointers(stream);
+    if (device < 1) fail("device ", device, " is no GPU");
+    if (index < 0 || index >= kStreams) fail("the index is ", index, ", not 0 to ", kStreams - 1);
+    *stream = cuda::sharedStream(device - 1, index);
   });
 }
 

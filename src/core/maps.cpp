@@ -69,6 +69,27 @@ Operand hostScalar(const Array& y, Reading reading, DataType kernelType) {
   return Scalar(DataType::INT64, &count).asConstant(kernelType);
 }
 
+/// The dense case on the host, which needs no axes. Small calls spend most of their time on those.
+bool tryDense(const Call& call, const loops::Step& step, const Operand* constantY = nullptr) {
+  const Array& z = call.z();
+  const ops::Spec& spec = *call.op().spec;
+  if (z.device != 0 || !z.dense || call.op().inputs > 2 || (constantY == nullptr && spec.y != Reading::Value))
+    return false;
+  Operand inputs[2];
+  const std::size_t count = call.inputs().size();
+  for (std::size_t k = 0; k < (constantY != nullptr ? 1 : count); ++k) {
+    const Array& input = call.inputs()[k];
+    if (!input.dense || input.rank != z.rank || (input.mayOverlap(z) && (input.low != z.low || input.high != z.high)))
+      return false;
+    for (int axis = 0; axis < z.rank; ++axis) {
+      if (input.extents[axis] != z.extents[axis]) return false;
+    }
+    inputs[k] = input.operand();
+  }
+  if (constantY != nullptr) inputs[1] = *constantY;
+  return cpu::tryRunDense(step, {inputs, count}, z.operand(), z.length);
+}
+
 /// z has the shape of one operand, and the other has that of its TADs.
 void layAlongDimensions(const Call& call, loops::Axes& axes) {
   spanArray(axes, call.z());
@@ -139,15 +160,16 @@ void execScalar(const Call& call) {
   const AxisSet tad = tadAxes(call.dimensions(), call.x().rank);
   if (call.hasEmptyOperand()) return;
 
+  const bool constant = single && y.device == 0;
+  const Operand second = constant ? hostScalar(y, call.op().spec->y, plan.step.type) : y.operand();
+  if (constant && tryDense(call, plan.step, &second)) return;
+
   setOperands(call, plan);
+  if (constant) plan.operands[1] = second;
   spanArray(plan.axes, call.x());
   lay(plan.axes, 0, call.x());
   lay(plan.axes, 2, call.z());
-  if (!single) {
-    layPerTad(plan.axes, ~tad, plan.operands[1], 1, y, device);
-  } else if (y.device == 0) {
-    plan.operands[1] = hostScalar(y, call.op().spec->y, plan.step.type);
-  }
+  if (!single) layPerTad(plan.axes, ~tad, plan.operands[1], 1, y, device);
   runMap(call, plan, device);
 }
 
@@ -159,7 +181,7 @@ void execElementwise(const Call& call) {
   Device device = call.device();
   MapPlan plan;
   call.prepare(plan.step, computeTypeOf(call, call.inputs()));
-  if (call.hasEmptyOperand()) return;
+  if (call.hasEmptyOperand() || (call.dimensions().empty() && tryDense(call, plan.step))) return;
 
   setOperands(call, plan);
   layInputs(call, plan.axes);

@@ -3,11 +3,11 @@
 
 #include <bit>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <memory>
-#include <random>
 #include <system_error>
 
 #include "core/array.hpp"
@@ -43,7 +43,9 @@ void load(const fs::path& path, void** data, std::int64_t* shapeInfo) {
   const auto words = makeShapeInfo(header.type, header.extents, header.order);
   const std::int64_t length = ShapeView(words.data()).length();
   const std::int64_t present = (fileBytes - in.tellg()) / sizeOf(header.type);
-  if (present < length) fail("it is truncated: shape ", formatExtents(header.extents), " has ", length, " elements, but ", present, " follow");
+  if (present < length)
+    fail("it is truncated: shape ", formatExtents(header.extents), " has ", length, " elements, but ", present,
+         " follow");
 
   const std::int64_t bytes = length * sizeOf(header.type);
   std::unique_ptr<void, decltype(&cpu::release)> memory(bytes == 0 ? nullptr : cpu::allocate(bytes), cpu::release);
@@ -59,7 +61,9 @@ void replaceFile(const fs::path& given, const std::string& header, const void* e
   const fs::path path = fs::weakly_canonical(given);
   const fs::file_status old = fs::status(path);
   if (fs::exists(old) && !fs::is_regular_file(old)) throw Error("it is not a regular file", TADPOLE_IO_ERROR);
-  const fs::path draft = path.parent_path() / (".tadpole-" + std::to_string(std::random_device{}()));
+  const fs::path draft =
+      path.parent_path() / (".tadpole-" + std::to_string(gettid()) + "-" +
+                            std::to_string(std::chrono::system_clock::now().time_since_epoch().count()));
   const auto close = [](std::FILE* file) { static_cast<void>(std::fclose(file)); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(draft.c_str(), "wbxe"));
   if (!file) failWithErrno();
@@ -83,9 +87,7 @@ void save(const fs::path& path, const tadpole_array& given, void* stream) {
   const std::span extents(array.extents, array.rank);
   const std::string header = writeNpyHeader({array.type, {extents.begin(), extents.end()}});
   const auto bytes = static_cast<std::size_t>(array.length) * sizeOf(array.type);
-  if (array.device == 0 && tadpole::detail::constantStep(extents, std::span(array.strides, array.rank), Order::C) == 1) {
-    return replaceFile(path, header, array.data, bytes);
-  }
+  if (array.device == 0 && array.dense) return replaceFile(path, header, array.data, bytes);
   const NDArray dense(array.type, extents, {array.device, stream});
   dense.assign(given);
   replaceFile(path, header, (array.device == 0 ? dense : dense.to({})).data(), bytes);

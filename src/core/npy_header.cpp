@@ -84,7 +84,8 @@ class DictReader {
     const std::string_view descr = readString();
     const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
     const auto* type = std::ranges::find(kCommonTypes, code, codeOf);
-    if (code.empty() || type == std::end(kCommonTypes)) fail("its dtype '", descr.substr(0, 40), "' is none of the common types");
+    if (code.empty() || type == std::end(kCommonTypes))
+      fail("its dtype '", descr.substr(0, 40), "' is none of the common types");
     header.type = *type;
     header.bigEndian = descr.starts_with('>');
   }
@@ -123,7 +124,8 @@ NpyHeader readNpyHeader(std::istream& in) {
   if (version < 1 || version > 3) fail("its format version is ", version, ", not 1 to 3");
   std::uint32_t length = 0;
   const std::string lengthBytes = readBytes(in, version == 1 ? 2 : 4);
-  for (auto byte = lengthBytes.rbegin(); byte != lengthBytes.rend(); ++byte) length = (length << 8) | static_cast<unsigned char>(*byte);
+  for (auto byte = lengthBytes.rbegin(); byte != lengthBytes.rend(); ++byte)
+    length = (length << 8) | static_cast<unsigned char>(*byte);
   if (length > kLongestHeader) fail("its header claims ", length, " bytes, above the limit of ", kLongestHeader);
   return DictReader(readBytes(in, length)).read();
 }
@@ -134,12 +136,14 @@ std::string writeNpyHeader(const NpyHeader& header) {
   std::string shape;
   for (const std::int64_t extent : header.extents) shape += (shape.empty() ? "" : ", ") + std::to_string(extent);
   if (header.extents.size() == 1) shape += ',';
-  std::string dict = std::string("{'descr': '") + (sizeOf(header.type) == 1 ? '|' : '<') + code + "', 'fortran_order': " +
-                     (header.order == Order::F ? "True" : "False") + ", 'shape': (" + shape + "), }";
+  std::string dict = std::string("{'descr': '") + (sizeOf(header.type) == 1 ? '|' : '<') + code +
+                     "', 'fortran_order': " + (header.order == Order::F ? "True" : "False") + ", 'shape': (" + shape +
+                     "), }";
   constexpr std::size_t kPrefix = kMagic.size() + 4;
   dict.resize(roundUp<std::size_t>(kPrefix + dict.size() + 1, 64) - kPrefix, ' ');
   dict.back() = '\n';
-  const std::array<char, 4> versionAndLength{1, 0, static_cast<char>(dict.size() & 0xff), static_cast<char>(dict.size() >> 8)};
+  const std::array<char, 4> versionAndLength{1, 0, static_cast<char>(dict.size() & 0xff),
+                                             static_cast<char>(dict.size() >> 8)};
   return std::string(kMagic).append(versionAndLength.begin(), versionAndLength.end()) + dict;
 }
 

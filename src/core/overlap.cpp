@@ -123,7 +123,8 @@ void detachInputs(Axes& axes, std::span<Operand> operands, int inputs, Device& d
     for (int output = inputs; output < std::ssize(operands); ++output) {
       if (coincide(axes, operands, input, output)) break;
       if (mayOverlap(axes, operands, input, output)) {
-        device.copyToScratch(axes, operands[input], input);
+        device.run(
+            copyOfInput(axes, operands[input], input, device.scratch(axes.footprint(input), operands[input].type)));
         break;
       }
     }

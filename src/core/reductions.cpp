@@ -39,7 +39,8 @@ DataType computeTypeOf(const Call& call) {
 /// A GPU has no narrower arithmetic than 32 bits.
 DataType kernelTypeFor(const Call& call, DataType computeType, std::int64_t length) {
   const DataType type = kernelTypeOf(computeType);
-  if (length > INT32_MAX && sizeOf(type) < 8 && call.op().counts) return isFloat(type) ? DataType::DOUBLE : DataType::INT64;
+  if (length > INT32_MAX && sizeOf(type) < 8 && call.op().counts)
+    return isFloat(type) ? DataType::DOUBLE : DataType::INT64;
   return call.z().device != 0 && sizeOf(type) < 4 ? DataType::INT32 : type;
 }
 
@@ -95,7 +96,8 @@ bool tryAllPairs(const Call& call, Space& space) {
 void layOperands(const Call& call, Space& space) {
   if (call.family() == Family::Reduce3) {
     if (tryPairing(call, space, kX, kY) || tryPairing(call, space, kY, kX) || tryAllPairs(call, space)) return;
-    fail(call.x(), ", ", call.y(), " and ", call.z(), " fit no mode along dimensions ", formatExtents(call.dimensions()));
+    fail(call.x(), ", ", call.y(), " and ", call.z(), " fit no mode along dimensions ",
+         formatExtents(call.dimensions()));
   }
   space.tad = tadAxes(call.dimensions(), call.x().rank);
   spanArray(space.axes, call.x());
@@ -105,8 +107,8 @@ void layOperands(const Call& call, Space& space) {
 
 void fillWithResultOfNothing(const Call& call, DataType kernelType, Device& device) {
   const bool isIndex = call.family() == Family::IndexReduce;
-  loops::MapPlan fill = assignment(constantOf(call.op().ofNothing, isIndex ? DataType::INT64 : kernelType),
-                                   call.z().operand());
+  loops::MapPlan fill =
+      assignment(constantOf(call.op().ofNothing, isIndex ? DataType::INT64 : kernelType), call.z().operand());
   spanArray(fill.axes, call.z());
   lay(fill.axes, 1, call.z());
   runMap(call, fill, device);

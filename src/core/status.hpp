@@ -20,7 +20,7 @@ template <class... Parts>
 
 template <class... Pointers>
 void requirePointers(Pointers... pointers) {
-  if (((pointers == nullptr) || ...)) fail("a required pointer is null");
+  if (!(static_cast<bool>(pointers) && ...)) fail("a required pointer is null");
 }
 
 /// Stores the exception being handled as this thread's last error, behind `context` and a colon, and gives its status.

@@ -12,7 +12,7 @@ using enum ReducePlan::Role;
 /// The elements of a panel that goes through scratch: it stays in the L1 cache.
 constexpr std::int64_t kPanelElements = 2048;
 /// A panel of wide columns has this many rows, each a stream for the prefetcher, between loads and stores of states.
-const std::int64_t kLeastRows = getenv("LR") ? atoi(getenv("LR")) : 8;
+constexpr std::int64_t kLeastRows = 8;
 constexpr std::int64_t kMostColumns = 1024;
 constexpr std::int64_t kScratchElements = 8 * kMostColumns;
 constexpr std::int64_t kMostRowTads = 64;
@@ -35,7 +35,8 @@ Lanes BatchReducer::lanesFor(const ReducePlan& plan) {
   if (isColumnwise(plan)) {
     const bool ragged = kept.extent < 2 * lanes && kept.extent % lanes != 0;
     const bool dense = kept.strides[kX] == 1 && tad.strides[kX] == kept.extent;
-    if (ragged && (dense || 2 * kept.extent < lanes) && tad.extent >= 16 * foldOf(kept.extent, lanes)) return Lanes::Folded;
+    if (ragged && (dense || 2 * kept.extent < lanes) && tad.extent >= 16 * foldOf(kept.extent, lanes))
+      return Lanes::Folded;
     if (2 * kept.extent >= lanes) return Lanes::AcrossTads;
   } else if (tad.extent >= 3 * lanes) {
     return Lanes::AlongTads;
@@ -51,11 +52,14 @@ std::int64_t BatchReducer::mostTads(const ReducePlan& plan, Lanes lanes) {
   if (lanes == Lanes::Folded) return run;
   if (lanes == Lanes::AlongTads) return std::min(run, kMostRowTads);
   // Short rows are transposed a few at a time, so that each is read from memory in one go.
-  const std::int64_t most = isColumnwise(plan) ? kMostColumns : std::clamp(kPanelElements / plan.tad.back().extent / line * line, line, kMostColumns);
+  const std::int64_t most = isColumnwise(plan)
+                                ? kMostColumns
+                                : std::clamp(kPanelElements / plan.tad.back().extent / line * line, line, kMostColumns);
   return run >= line ? std::min(run, most) : most;
 }
 
-BatchReducer::BatchReducer(const ReducePlan& plan, const Isa& isa, const ReduceKernels& kernels, Lanes lanes, std::int64_t tads)
+BatchReducer::BatchReducer(const ReducePlan& plan, const Isa& isa, const ReduceKernels& kernels, Lanes lanes,
+                           std::int64_t tads)
     : plan_(&plan),
       isa_(&isa),
       kernels_(&kernels),
@@ -81,19 +85,18 @@ States BatchReducer::newStates(std::int64_t count) {
 }
 
 void BatchReducer::copyStates(States from, States to, std::int64_t count) const {
-  for (int slot = 0; slot < kernels_->slots; ++slot) std::memmove(to.plane(slot), from.plane(slot), count * from.slotSize);
+  for (int slot = 0; slot < kernels_->slots; ++slot)
+    std::memmove(to.plane(slot), from.plane(slot), count * from.slotSize);
 }
 
-bool BatchReducer::isReady(int role, const Grid& grid) const {
-  return converters_[role] == nullptr && grid.columnStride == 1 && grid.columns >= lanes_;
-}
-
-BatchReducer::Fetched BatchReducer::fetch(const Batch& batch, int role, std::int64_t offset, Grid grid, const std::int64_t* columnOffsets, bool packed) {
+BatchReducer::Fetched BatchReducer::fetch(const Batch& batch, int role, std::int64_t offset, Grid grid,
+                                          const std::int64_t* columnOffsets, bool packed) {
   const int size = batch.operands[role].size();
   const std::byte* from = batch.operands[role].data + (offset * size);
   if (grid.rowStride == 0 && !packed) grid.rows = 1;
   const bool adjacent = columnOffsets == nullptr && grid.columnStride == 1;
-  const bool oneRun = adjacent && (grid.rows == 1 || grid.rowStride == grid.columns) && (packed || grid.columns >= lanes_);
+  const bool oneRun =
+      adjacent && (grid.rows == 1 || grid.rowStride == grid.columns) && (packed || grid.columns >= lanes_);
   const Converter convert = converters_[role];
   if (convert == nullptr && (packed ? oneRun : adjacent && grid.columns >= lanes_)) return {from, grid.rowStride};
 
@@ -101,25 +104,21 @@ BatchReducer::Fetched BatchReducer::fetch(const Batch& batch, int role, std::int
   const Fetched fetched{tiles_[role], grid.rows == 1 && !packed ? 0 : pitch};
   const Grid runs = oneRun ? Grid{1, grid.rows * grid.columns, 0, 1} : grid;
   if (convert != nullptr && adjacent && runs.columns >= kBlock && runs.columns >= lanes_) {
-    // Straight from memory, with a last block that overlaps the one before.
-    const std::int64_t last = runs.columns - kBlock;
-    std::byte* to = tiles_[role];
-    for (std::int64_t row = 0; row < runs.rows; ++row, from += runs.rowStride * size, to += pitch * size_) {
-      convert(from, to, runs.columns / kBlock);
-      if (runs.columns % kBlock != 0) convert(from + (last * size), to + (last * size_), 1);
-    }
+    convertRows(convert, from, size, runs, tiles_[role], size_, pitch);
     return fetched;
   }
   std::byte* raw = convert != nullptr ? raw_ : tiles_[role];
   const Movers& movers = isa_->movers(size);
-  columnOffsets != nullptr ? movers.gatherColumns(from, grid, columnOffsets, raw, pitch) : movers.gather(from, grid, raw, pitch);
+  columnOffsets != nullptr ? movers.gatherColumns(from, grid, columnOffsets, raw, pitch)
+                           : movers.gather(from, grid, raw, pitch);
   if (convert != nullptr) convert(raw, tiles_[role], blocksOf(grid.rows * pitch));
   return fetched;
 }
 
 const void* BatchReducer::lanePositions(std::int64_t first, std::int64_t step, std::int64_t width, std::int64_t count) {
   const auto positions = loops::Operand::generated(loops::Source::Position, plan_->indexType(), first);
-  isa_->generate(positions, {}, width == 1 ? Grid{1, count, 0, step} : Grid{count / width, width, step, 0}, tiles_[kY], width);
+  isa_->generate(positions, {}, width == 1 ? Grid{1, count, 0, step} : Grid{count / width, width, step, 0}, tiles_[kY],
+                 width);
   return tiles_[kY];
 }
 
@@ -156,43 +155,98 @@ void makePositional(PanelOperand& y, const void* lanePositions, std::int64_t ste
 
 }  // namespace
 
+Panel BatchReducer::fetchRuns(const Batch& batch, const std::int64_t* offsets, std::int64_t tads, std::int64_t length) {
+  const Axis& run = batch.tad.back();
+  Panel panel = panelAlong(tads, length, lanes_);
+  for (const int role : {kX, kY}) {
+    PanelOperand& operand = role == kX ? panel.x : panel.y;
+    const std::int64_t step = run.strides[role];
+    if (reads(role)) {
+      // What is the same all along a TAD needs spelling out for one row only.
+      const Fetched fetched =
+          fetch(batch, role, offsets[role], {tads, step == 0 ? lanes_ : length, batch.kept.back().strides[role], step});
+      if (step == 0) operand = {};
+      operand.data = fetched.data;
+      operand.groupStep = fetched.pitch;
+    } else if (plan_->selects()) {
+      makePositional(operand, lanePositions(batch.operands[kY].origin + offsets[kY], step, 1, lanes_), step);
+    } else {
+      operand = panel.x;
+    }
+  }
+  return panel;
+}
+
 void BatchReducer::accumulateRuns(const Batch& batch, const std::int64_t* offsets) {
   const Axis& kept = batch.kept.back();
   const Axis& run = batch.tad.back();
-  const auto gridOf = [&](int role, std::int64_t tads, std::int64_t length) {
-    return Grid{tads, run.strides[role] == 0 ? lanes_ : length, kept.strides[role], run.strides[role]};
+  const auto needsScratch = [&](int role) {
+    return reads(role) && run.strides[role] != 0 &&
+           (converters_[role] != nullptr || run.strides[role] != 1 || run.extent < lanes_);
   };
-  const auto needsScratch = [&](int role) { return reads(role) && run.strides[role] != 0 && !isReady(role, gridOf(role, 1, run.extent)); };
-  const bool staged = needsScratch(kX) || needsScratch(kY);
-  const std::int64_t mostTads = staged ? std::max<std::int64_t>(kPanelElements / std::max(run.extent, lanes_), 1) : kept.extent;
-  const std::int64_t mostLength = staged ? kPanelElements : run.extent;
-  // Neighbours that share cache lines take turns within each piece; otherwise each is read from end to end.
-  const bool takeTurns = isColumnwise(*plan_);
-  const std::int64_t pieces = staged ? ceilDiv(run.extent, mostLength) : 1;
-  const std::int64_t bands = staged ? ceilDiv(kept.extent, mostTads) : 1;
-  for (std::int64_t outer = 0; outer < (takeTurns ? pieces : bands); ++outer) {
-    for (std::int64_t inner = 0; inner < (takeTurns ? bands : pieces); ++inner) {
-      const std::int64_t tad = (takeTurns ? inner : outer) * mostTads;
-      const std::int64_t start = (takeTurns ? outer : inner) * mostLength;
-      const std::int64_t length = std::min(mostLength, run.extent - start);
-      Panel panel = panelAlong(std::min(mostTads, kept.extent - tad), length, lanes_);
-      for (const int role : {kX, kY}) {
-        PanelOperand& operand = role == kX ? panel.x : panel.y;
-        const std::int64_t offset = offsets[role] + (tad * kept.strides[role]) + (start * run.strides[role]);
-        if (reads(role)) {
-          const Fetched fetched = fetch(batch, role, offset, gridOf(role, panel.groups, length));
-          if (run.strides[role] == 0) operand = {};
-          operand.data = fetched.data;
-          operand.groupStep = fetched.pitch;
-        } else if (plan_->selects()) {
-          makePositional(operand, lanePositions(batch.operands[kY].origin + offset, run.strides[kY], 1, lanes_), run.strides[kY]);
-        } else {
-          operand = panel.x;
-        }
-      }
-      kernels_->accumulate(panel, states_.from(tad * lanes_), plan_->step.constants);
-    }
+  if (!needsScratch(kX) && !needsScratch(kY)) {
+    return accumulateFromMemory(fetchRuns(batch, offsets, kept.extent, run.extent),
+                                batch.operands[kY].origin + offsets[kY]);
   }
+  // Scratch takes a band of short runs, or a piece of a long one. Neighbours that share cache lines take turns within
+  // each piece; otherwise each is read from end to end.
+  const std::int64_t band = std::max<std::int64_t>(kPanelElements / std::max(run.extent, lanes_), 1);
+  const std::int64_t bands = ceilDiv(kept.extent, band);
+  const std::int64_t pieces = ceilDiv(run.extent, kPanelElements);
+  const bool takeTurns = isColumnwise(*plan_);
+  for (std::int64_t unit = 0; unit < bands * pieces; ++unit) {
+    const std::int64_t tad = (takeTurns ? unit % bands : unit / pieces) * band;
+    const std::int64_t start = (takeTurns ? unit / bands : unit % pieces) * kPanelElements;
+    const std::int64_t length = std::min(kPanelElements, run.extent - start);
+    std::int64_t corner[2];
+    for (const int role : {kX, kY})
+      corner[role] = offsets[role] + (tad * kept.strides[role]) + (start * run.strides[role]);
+    Panel panel = fetchRuns(batch, corner, std::min(band, kept.extent - tad), length);
+    const std::int64_t span =
+        (kept.strides[kX] == length * run.strides[kX] ? panel.groups : 1) * length * run.strides[kX];
+    lookAhead(panel, batch, corner[kX] + span, span);
+    kernels_->accumulate(panel, states_.from(tad * lanes_), plan_->step.constants);
+  }
+}
+
+void BatchReducer::accumulateFromMemory(Panel panel, std::int64_t firstPosition) {
+  panel.interleaved = true;
+  const std::int64_t part = panel.rows / kReadStreams;
+  if (panel.groups >= kReadStreams || part < 4 * kStreamPieceBytes / kLineBytes)
+    return kernels_->accumulate(panel, states_, plan_->step.constants);
+
+  // Too few TADs to be the streams: the parts of each are, and what is left over follows.
+  const auto moved = [this](const void* data, std::int64_t elements) {
+    return static_cast<const std::byte*>(data) + (elements * size_);
+  };
+  for (std::int64_t tad = 0; tad < panel.groups; ++tad) {
+    Panel parts{panel.x, panel.y, kReadStreams, part, 0, 0, true, true};
+    for (PanelOperand* operand : {&parts.x, &parts.y}) {
+      if (operand == &parts.y && plan_->selects()) continue;
+      *operand = {moved(operand->data, tad * operand->groupStep), part * operand->rowStep, operand->rowStep, 0};
+    }
+    kernels_->accumulate(parts, states_.from(tad * lanes_), plan_->step.constants);
+  }
+  const std::int64_t done = part * kReadStreams;
+  panel.rows -= done;
+  for (PanelOperand* operand : {&panel.x, &panel.y}) {
+    if (operand == &panel.y && plan_->selects()) continue;
+    operand->data = moved(operand->data, done * operand->rowStep);
+    operand->tailOffset -= done * operand->rowStep;
+  }
+  if (plan_->selects()) {
+    const std::int64_t step = panel.y.rowStep / lanes_;
+    panel.y.data = lanePositions(firstPosition + (done * panel.y.rowStep), step, 1, lanes_);
+    panel.y.tailOffset -= done * panel.y.rowStep;
+  }
+  kernels_->accumulate(panel, states_, plan_->step.constants);
+}
+
+void BatchReducer::lookAhead(Panel& panel, const Batch& batch, std::int64_t offset, std::int64_t elements) {
+  const loops::Operand& x = batch.operands[kX];
+  const std::int64_t steps = std::max<std::int64_t>(panel.groups * panel.rows, 1);
+  panel.ahead = x.data + (offset * x.size());
+  panel.aheadStep = std::clamp<std::int64_t>(ceilDiv(elements * x.size(), steps), 0, kLineBytes);
 }
 
 void BatchReducer::accumulateGathered(const Batch& batch) {
@@ -222,7 +276,8 @@ void BatchReducer::accumulateGathered(const Batch& batch) {
           if (length < lanes_) data = std::memmove(tiles_[role], data, length * size_);
           (role == kX ? panel.x : panel.y).data = data;
         }
-        if (plan_->selects()) makePositional(panel.y, lanePositions(batch.operands[kY].origin + start, 1, 1, lanes_), 1);
+        if (plan_->selects())
+          makePositional(panel.y, lanePositions(batch.operands[kY].origin + start, 1, 1, lanes_), 1);
         kernels_->accumulate(panel, states_.from(tad * lanes_), plan_->step.constants);
       }
     }
@@ -246,7 +301,8 @@ States BatchReducer::reduceAlongTads(const Batch& batch) {
   return spare_;
 }
 
-void BatchReducer::accumulateColumns(const Batch& batch, const std::int64_t* offsets, std::int64_t firstRow, States states) {
+void BatchReducer::accumulateColumns(const Batch& batch, const std::int64_t* offsets, std::int64_t firstRow,
+                                     States states) {
   const Axis& run = batch.tad.back();
   const std::int64_t columns = batch.kept.length();
   const bool listed = columns != batch.kept.back().extent;
@@ -260,7 +316,8 @@ void BatchReducer::accumulateColumns(const Batch& batch, const std::int64_t* off
       if (reads(role)) {
         // What is the same for every TAD needs spelling out for one group only.
         const bool shared = batch.kept.footprint(role) == 1;
-        const Grid grid{rows, shared ? lanes_ : columns, run.strides[role], shared ? 0 : batch.kept.back().strides[role]};
+        const Grid grid{rows, shared ? lanes_ : columns, run.strides[role],
+                        shared ? 0 : batch.kept.back().strides[role]};
         const Fetched fetched = fetch(batch, role, offset, grid, listed && !shared ? columnOffsets_[role] : nullptr);
         operand = {fetched.data, shared ? 0 : lanes_, fetched.pitch, 0};
       } else if (plan_->selects()) {
@@ -269,15 +326,22 @@ void BatchReducer::accumulateColumns(const Batch& batch, const std::int64_t* off
         operand = panel.x;
       }
     }
+    // What follows a panel that is one run of memory is most likely the next panel.
+    const std::int64_t span = rows * columns;
+    const bool isRun =
+        !listed && (rows - 1) * run.strides[kX] + ((columns - 1) * batch.kept.back().strides[kX]) == span - 1;
+    if (isRun) lookAhead(panel, batch, offsets[kX] + (row * run.strides[kX]) + span, span);
     kernels_->accumulate(panel, states, plan_->step.constants);
 
     // Ragged columns get one more group, which overlaps the one before but has states of its own.
     if (columns > panel.groups * lanes_) {
       const States last = states.from(panel.groups * lanes_);
       for (PanelOperand* operand : {&panel.x, &panel.y}) {
-        if (operand->groupStep != 0) operand->data = static_cast<const std::byte*>(operand->data) + ((columns - lanes_) * size_);
+        if (operand->groupStep != 0)
+          operand->data = static_cast<const std::byte*>(operand->data) + ((columns - lanes_) * size_);
       }
       panel.groups = 1;
+      panel.aheadStep = 0;
       kernels_->accumulate(panel, last, plan_->step.constants);
     }
   }
@@ -306,6 +370,8 @@ std::int64_t BatchReducer::accumulateFolded(const Batch& batch, const std::int64
         operand = panel.x;
       }
     }
+    const std::int64_t span = panel.rows * fold * run.strides[kX];
+    lookAhead(panel, batch, offsets[kX] + (done * fold * run.strides[kX]) + span, span);
     kernels_->accumulate(panel, spare_, plan_->step.constants);
   }
   return folds * fold;
@@ -327,7 +393,8 @@ States BatchReducer::reduceAcrossTads(const Batch& batch) {
   forEachRun(batch, [&](const std::int64_t* offsets) {
     accumulateColumns(batch, offsets, folded ? accumulateFolded(batch, offsets) : 0, states_);
   });
-  if (whole != 0 && whole != columns) copyStates(states_.from((2 * whole) + lanes_ - columns), states_.from(whole), columns - whole);
+  if (whole != 0 && whole != columns)
+    copyStates(states_.from((2 * whole) + lanes_ - columns), states_.from(whole), columns - whole);
   if (folded) kernels_->merge(states_, spare_, columns, fold, columns);
   return states_;
 }

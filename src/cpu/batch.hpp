@@ -8,9 +8,9 @@
 namespace tadpole::cpu {
 
 enum class Lanes : std::uint8_t {
-  AlongTads,  ///< the lanes share one TAD, and are merged at the end: rows
-  AcrossTads, ///< each lane has a TAD of its own: columns, and short rows once transposed
-  Folded      ///< a few columns, with several rows side by side to fill the lanes
+  AlongTads,   ///< the lanes share one TAD, and are merged at the end: rows
+  AcrossTads,  ///< each lane has a TAD of its own: columns, and short rows once transposed
+  Folded       ///< a few columns, with several rows side by side to fill the lanes
 };
 
 /// A part of a plan's index space.
@@ -27,7 +27,8 @@ class BatchReducer {
   static std::int64_t mostTads(const loops::ReducePlan& plan, Lanes lanes);
 
   /// No batch will have more than `tads` TADs.
-  BatchReducer(const loops::ReducePlan& plan, const Isa& isa, const ReduceKernels& kernels, Lanes lanes, std::int64_t tads);
+  BatchReducer(const loops::ReducePlan& plan, const Isa& isa, const ReduceKernels& kernels, Lanes lanes,
+               std::int64_t tads);
 
   /// The states of the batch's TADs in c order, valid until the next call.
   States reduce(const Batch& batch);
@@ -43,16 +44,20 @@ class BatchReducer {
 
   States newStates(std::int64_t count);
   [[nodiscard]] bool reads(int role) const { return role == Role::kX || readsY_; }
-  [[nodiscard]] bool isReady(int role, const Grid& grid) const;
   /// At least a line of each row can be read; with `packed`, rows also follow each other without a gap.
-  Fetched fetch(const Batch& batch, int role, std::int64_t offset, Grid grid, const std::int64_t* columnOffsets = nullptr, bool packed = false);
+  Fetched fetch(const Batch& batch, int role, std::int64_t offset, Grid grid,
+                const std::int64_t* columnOffsets = nullptr, bool packed = false);
   /// The lanes' positions for an index op: `width` lanes share each, and they rise by `step` from `first`.
   const void* lanePositions(std::int64_t first, std::int64_t step, std::int64_t width, std::int64_t count);
   void copyStates(States from, States to, std::int64_t count) const;
 
   template <class Visit>
   void forEachRun(const Batch& batch, Visit visit) const;
+  Panel fetchRuns(const Batch& batch, const std::int64_t* offsets, std::int64_t tads, std::int64_t length);
   void accumulateRuns(const Batch& batch, const std::int64_t* offsets);
+  void accumulateFromMemory(Panel panel, std::int64_t firstPosition);
+  /// While the kernel works on scratch, it can fetch the `elements` of x that come next.
+  static void lookAhead(Panel& panel, const Batch& batch, std::int64_t offset, std::int64_t elements);
   void accumulateGathered(const Batch& batch);
   void accumulateColumns(const Batch& batch, const std::int64_t* offsets, std::int64_t firstRow, States states);
   std::int64_t accumulateFolded(const Batch& batch, const std::int64_t* offsets);

@@ -31,7 +31,8 @@ std::vector<const Isa*> supportedIsas() {
   std::vector<const Isa*> supported{&baseline::kIsa};
 #ifdef __x86_64__
   __builtin_cpu_init();
-  if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("f16c"))) return supported;
+  if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("f16c")))
+    return supported;
   supported.push_back(&avx2::kIsa);
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512vl")) {
@@ -56,7 +57,8 @@ const Isa* find(const char* name) {
 
 const Isa& activeIsa() {
   const Isa* active = chosen.load(std::memory_order_relaxed);
-  if (active != nullptr) [[likely]] return *active;
+  if (active != nullptr) [[likely]]
+    return *active;
   const Isa* byDefault = find(std::getenv("TADPOLE_ISA"));
   return chosen.compare_exchange_strong(active, byDefault) ? *byDefault : *active;
 }

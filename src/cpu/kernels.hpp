@@ -13,6 +13,15 @@ namespace tadpole::cpu {
 inline constexpr std::int64_t kBlock = 32;
 inline constexpr std::int64_t kLineBytes = 64;
 
+/// A core reads memory fastest from several places in turn, a short piece at a time. On Zen 3, four places give a
+/// quarter more than one with pieces of 1 KiB, and nothing more with pieces of 4 KiB.
+inline constexpr int kReadStreams = 4;
+inline constexpr std::int64_t kStreamPieceBytes = 1024;
+
+constexpr std::int64_t blocksOf(std::int64_t elements) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(elements + kBlock - 1) / kBlock);
+}
+
 struct MapTile {
   const void* inputs[loops::kMaxInputs];
   /// An output may be an input.
@@ -59,6 +68,13 @@ struct Panel {
   std::int64_t rows;
   /// The lanes that take in one more row, the tail.
   int tailBegin, tailEnd;
+  /// The groups are long runs of memory, which are best read several at a time.
+  bool interleaved = false;
+  /// The groups are consecutive parts of one TAD, and share its states.
+  bool shared = false;
+  /// Memory that will be wanted next: the kernel prefetches `aheadStep` bytes of it for each row of a group.
+  const std::byte* ahead = nullptr;
+  std::int64_t aheadStep = 0;
 };
 
 struct ReduceKernels {

@@ -15,5 +15,7 @@ struct Execution {
 void runMap(const loops::MapPlan& plan, const Execution& execution);
 /// The plan has no pivot and no epilogue.
 void runReduction(const loops::ReducePlan& plan, const Execution& execution);
+/// The plan is an IsMax. `scratch` holds an index for each TAD.
+void runIsMax(const loops::ReducePlan& plan, std::byte* scratch, const Execution& execution);
 
 }  // namespace tadpole::cpu

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <boost/container/static_vector.hpp>
 #include <cstdlib>
 #include <mutex>
@@ -20,6 +21,10 @@ namespace {
 /// malloc reuses smaller blocks itself, and gives larger ones back to the kernel.
 constexpr std::int64_t kLargeBytes = 64 << 10;
 constexpr std::int64_t kHugePageBytes = 2 << 20;
+
+constexpr std::size_t kMostBlocks = 64;
+
+std::atomic<std::int64_t> allocatedBytes{0};
 
 /// Stands just before the caller's memory.
 struct alignas(kLineBytes) Header {
@@ -43,7 +48,9 @@ class Cache {
   /// The most recently freed block that wastes at most an eighth, or null.
   Header* take(std::int64_t bytes) {
     const std::lock_guard lock(mutex_);
-    const auto fits = [bytes](const Header* block) { return block->capacity >= bytes && block->capacity - bytes <= bytes / 8; };
+    const auto fits = [bytes](const Header* block) {
+      return block->capacity >= bytes && block->capacity - bytes <= bytes / 8;
+    };
     const auto found = std::find_if(blocks_.rbegin(), blocks_.rend(), fits);
     if (found == blocks_.rend()) return nullptr;
     Header* block = *found;
@@ -55,7 +62,7 @@ class Cache {
   void keep(Header* block) {
     if (block->capacity > limit_) return std::free(block);
     const std::lock_guard lock(mutex_);
-    while (blocks_.size() == blocks_.capacity() || bytes_ + block->capacity > limit_) dropOldest();
+    while (blocks_.size() == kMostBlocks || bytes_ + block->capacity > limit_) dropOldest();
     blocks_.push_back(block);
     bytes_ += block->capacity;
   }
@@ -73,7 +80,7 @@ class Cache {
   }
 
   std::mutex mutex_;
-  boost::container::static_vector<Header*, 64> blocks_;
+  boost::container::static_vector<Header*, kMostBlocks> blocks_;
   std::int64_t bytes_ = 0;
   std::int64_t limit_ = std::min<std::int64_t>(1 << 30, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 16);
 };
@@ -96,14 +103,19 @@ void* allocate(std::int64_t bytes) {
     trim();
     block = newBlock(bytes);
   }
-  if (block == nullptr) throw Error("out of host memory for " + std::to_string(bytes) + " bytes", TADPOLE_OUT_OF_MEMORY);
+  if (block == nullptr)
+    throw Error("out of host memory for " + std::to_string(bytes) + " bytes", TADPOLE_OUT_OF_MEMORY);
+  allocatedBytes.fetch_add(block->capacity, std::memory_order_relaxed);
   return block + 1;
 }
 
 void release(void* data) noexcept {
   Header* block = static_cast<Header*>(data) - 1;
+  allocatedBytes.fetch_sub(block->capacity, std::memory_order_relaxed);
   block->capacity >= kLargeBytes ? Cache::instance().keep(block) : std::free(block);
 }
+
+std::int64_t bytesInUse() { return allocatedBytes.load(std::memory_order_relaxed); }
 
 void trim() { Cache::instance().clear(); }
 

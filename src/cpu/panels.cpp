@@ -12,8 +12,8 @@ using loops::Axes;
 using loops::MapPlan;
 
 /// A panel stays in the L2 cache, and each of its columns reads this many adjacent bytes.
-const std::int64_t kPanelBytes = getenv("PB") ? atoi(getenv("PB")) : 128 << 10;
-const std::int64_t kColumnBytes = getenv("CB") ? atoi(getenv("CB")) : 256;
+constexpr std::int64_t kPanelBytes = 256 << 10;
+constexpr std::int64_t kColumnBytes = 256;
 constexpr std::int64_t kMostColumns = 4096;
 /// With no more columns than this, a tile of a walk in order already takes in many rows.
 constexpr std::int64_t kFewColumns = 16;
@@ -29,7 +29,8 @@ int PanelLayout::leadInput(const MapPlan& plan) {
   for (int input = 0; input < plan.inputs; ++input) {
     if (!isTransposed(plan, input)) continue;
     std::int64_t columns = 1;
-    for (int axis = fastestAxis(plan.axes, input) + 1; axis < plan.axes.rank(); ++axis) columns *= plan.axes[axis].extent;
+    for (int axis = fastestAxis(plan.axes, input) + 1; axis < plan.axes.rank(); ++axis)
+      columns *= plan.axes[axis].extent;
     if (columns > kFewColumns) return input;
   }
   return -1;

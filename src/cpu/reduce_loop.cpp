@@ -35,7 +35,8 @@ class ReduceLoop {
     const std::int64_t length = plan.tad.length();
     std::int64_t partLength = length;
     if (length >= 2 * kLeastPartLength && batchCount_ < kWantedTasks) {
-      partLength = std::max({ceilDiv(length, ceilDiv(kWantedTasks, batchCount_)), kLeastPartElements / batches_.size(), kLeastPartLength});
+      partLength = std::max({ceilDiv(length, ceilDiv(kWantedTasks, batchCount_)), kLeastPartElements / batches_.size(),
+                             kLeastPartLength});
     }
     parts_.fill(partLength, kLineBytes);
     partCount_ = parts_.count();
@@ -51,7 +52,8 @@ class ReduceLoop {
         : loop_(&loop), reducer_(*loop.plan_, *loop.execution_.isa, *loop.kernels_, loop.lanes_, loop.batches_.size()) {
       batch_.kept = loop.plan_->kept;
       batch_.tad = loop.plan_->tad;
-      writer_.open(*loop.execution_.isa, loop.kernels_->resultType, loop.plan_->operands[ReducePlan::kZ].type, loop.batches_.size(), workspace_);
+      writer_.open(*loop.execution_.isa, loop.kernels_->resultType, loop.plan_->operands[ReducePlan::kZ].type,
+                   loop.batches_.size(), workspace_);
       results_ = workspace_.take<double>(loop.batches_.size());
     }
 
@@ -97,7 +99,9 @@ class ReduceLoop {
   [[nodiscard]] std::int64_t batchAt(std::int64_t item) const {
     const loops::Axes& kept = plan_->kept;
     const int last = kept.rank() - 1;
-    if (last == 0 || batches_.spans(last) || kept[last].strides[ReducePlan::kX] * kept[last].strides[ReducePlan::kY] != 0) return item;
+    if (last == 0 || batches_.spans(last) ||
+        kept[last].strides[ReducePlan::kX] * kept[last].strides[ReducePlan::kY] != 0)
+      return item;
     if (plan_->operands[ReducePlan::kY].source != loops::Source::Memory) return item;
     constexpr std::int64_t kBand = 64;
     const std::int64_t across = batches_.countAlong(last);
@@ -126,7 +130,8 @@ class ReduceLoop {
       worker.select(batch, part);
       const States states = worker.reduce();
       const States kept = partial.from(((batch * partCount_) + part) * pitch);
-      for (int slot = 0; slot < kernels_->slots; ++slot) std::memcpy(kept.plane(slot), states.plane(slot), pitch * kernels_->slotSize);
+      for (int slot = 0; slot < kernels_->slots; ++slot)
+        std::memcpy(kept.plane(slot), states.plane(slot), pitch * kernels_->slotSize);
     });
     const int threads = std::min(execution_.threads, threadsFor(planeBytes * kernels_->slots));
     forEach(batchCount_, threads, [&](Worker& worker, std::int64_t batch) {

@@ -36,13 +36,16 @@ void runInSlabs(const ReducePlan& plan, const Execution& execution) {
 
   // Threads share the slabs if there are plenty, and otherwise each slab's passes.
   const std::int64_t count = slabs.count();
-  const bool sharesSlabs = count >= std::int64_t{4} * execution.threads || slabs.size() * plan.tad.length() * size <= kSlabBytes;
+  const bool sharesSlabs =
+      count >= std::int64_t{4} * execution.threads || slabs.size() * plan.tad.length() * size <= kSlabBytes;
   const Execution ofPasses{execution.isa, sharesSlabs ? 1 : execution.threads, execution.streams};
   parallelFor(sharesSlabs ? execution.threads : 1, count, [&](std::int64_t index) {
     ReducePlan slab = plan;
     slabs.select(index, slab.kept, slab.operands);
     Workspace workspace;
-    runInPasses(slab, workspace.take(slabs.size() * loops::kPassBytesPerTad), [&]<class Pass>(const Pass& pass) {
+    std::byte* scratch = workspace.take(slabs.size() * loops::kPassBytesPerTad);
+    if (plan.selects()) return runIsMax(slab, scratch, ofPasses);
+    runInPasses(slab, scratch, [&]<class Pass>(const Pass& pass) {
       if constexpr (std::same_as<Pass, MapPlan>) {
         runMap(pass, ofPasses);
       } else {
@@ -65,8 +68,10 @@ void run(const MapPlan& plan) {
 void run(const ReducePlan& plan) {
   const auto& operands = plan.operands;
   const bool readsY = operands[ReducePlan::kY].source == loops::Source::Memory;
-  const std::int64_t bytes = (operands[ReducePlan::kX].size() * (readsY ? 2 : 1)) + (plan.epilogue ? operands[ReducePlan::kZ].size() : 0);
-  const Execution execution = executionFor(capped(plan.kept.length()) * std::min<std::int64_t>(plan.tad.length(), 1 << 22), bytes, plan.step.cost);
+  const std::int64_t bytes =
+      (operands[ReducePlan::kX].size() * (readsY ? 2 : 1)) + (plan.epilogue ? operands[ReducePlan::kZ].size() : 0);
+  const Execution execution = executionFor(
+      capped(plan.kept.length()) * std::min<std::int64_t>(plan.tad.length(), 1 << 22), bytes, plan.step.cost);
   hasPasses(plan) ? runInSlabs(plan, execution) : runReduction(plan, execution);
 }
 

@@ -17,8 +17,6 @@
 namespace tadpole::cpu {
 namespace {
 
-/// A second thread starts to pay at twice this: about 3 us of work each, against 1.5 us to start and join a team.
-constexpr std::int64_t kWorkPerThread = 128 << 10;
 constexpr int kMostThreads = 1024;
 
 std::atomic<int> requestedThreads{0};

@@ -4,13 +4,17 @@
 
 namespace tadpole::cpu {
 
+/// A second thread starts to pay at twice this: about 3 us of work each, against 1.5 us to start and join a team.
+inline constexpr std::int64_t kWorkPerThread = 128 << 10;
+
 /// How many threads pay for this much work, counted in bytes moved by a light op.
 int threadsFor(std::int64_t work);
 
 /// Whether a call that moves this many bytes would only flush the cache by storing through it.
 bool outgrowsCache(std::int64_t bytes);
 
-void runOnTeam(int threads, std::int64_t tasks, void (*run)(const void* context, std::int64_t task), const void* context);
+void runOnTeam(int threads, std::int64_t tasks, void (*run)(const void* context, std::int64_t task),
+               const void* context);
 
 /// Calls body(task) for each task below `tasks`, in no particular order.
 template <class Body>

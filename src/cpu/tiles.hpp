@@ -9,44 +9,56 @@
 
 namespace tadpole::cpu {
 
-constexpr std::int64_t blocksOf(std::int64_t elements) {
-  return static_cast<std::int64_t>(static_cast<std::uint64_t>(elements + kBlock - 1) / kBlock);
+/// Converts rows of at least a block of adjacent elements straight from memory. A row's last block overlaps the one
+/// before it, so nothing beyond a row is read.
+inline void convertRows(Converter convert, const std::byte* from, int fromSize, const Grid& grid, std::byte* to,
+                        int toSize, std::int64_t pitch) {
+  const std::int64_t last = grid.columns - kBlock;
+  for (std::int64_t row = 0; row < grid.rows; ++row, from += grid.rowStride * fromSize, to += pitch * toSize) {
+    convert(from, to, grid.columns / kBlock);
+    if (grid.columns % kBlock != 0) convert(from + (last * fromSize), to + (last * toSize), 1);
+  }
 }
 
 /// Reads an input in c order, a tile at a time.
 class TileReader {
  public:
-  /// Tiles hold up to `capacity` elements of `type`.
+  /// Tiles hold up to `capacity` elements of `type`. An operand that repeats within `longestPeriod` is read only once.
   void open(const Isa& isa, const loops::Operand& operand, DataType type, std::int64_t capacity, Workspace& workspace,
-            ops::random::Generator generator = {}) {
+            ops::random::Generator generator = {}, std::int64_t longestPeriod = 0) {
     isa_ = &isa;
     operand_ = operand;
     generator_ = generator;
     size_ = operand.size();
     tileSize_ = sizeOf(type);
     capacity_ = capacity;
+    longestPeriod_ = longestPeriod;
+    const std::int64_t room = capacity + longestPeriod;
     narrow_ = nullptr;
     if (operand.reading == ops::Reading::Truth) narrow_ = isa.converter(operand.type, DataType::BOOL);
-    if (operand.reading == ops::Reading::ShiftCount) narrow_ = isa.converters->shiftCount[static_cast<int>(operand.type)];
+    if (operand.reading == ops::Reading::ShiftCount)
+      narrow_ = isa.converters->shiftCount[static_cast<int>(operand.type)];
     convert_ = isa.converter(narrow_ != nullptr ? DataType::UINT8 : operand.type, type);
-    tile_ = workspace.take(2 * capacity * tileSize_);
-    raw_ = converts() ? workspace.take(2 * capacity * size_) : tile_;
-    narrowed_ = narrow_ != nullptr && convert_ != nullptr ? workspace.take(2 * capacity) : tile_;
+    tile_ = workspace.take(room * tileSize_);
+    raw_ = converts() ? workspace.take(room * size_) : tile_;
+    narrowed_ = narrow_ != nullptr && convert_ != nullptr ? workspace.take(room) : tile_;
   }
 
   /// Prepares to read `length` elements from linear index `start`. `operand` may have moved since open().
-  void seek(const loops::Operand& operand, const loops::Axes& axes, int slot, std::int64_t start, std::int64_t length) {
+  void seek(const loops::Operand& operand, const loops::Axes& axes, int slot, std::int64_t start, std::int64_t length,
+            bool fromMemory = false) {
     operand_.data = operand.data;
     operand_.origin = operand.origin;
     left_ = length;
     cursor_.reset(axes, slot, start);
     adjacent_ = operand_.source == loops::Source::Memory && cursor_.step() == 1;
+    prefetches_ = fromMemory && adjacent_ && cursor_.runLength() * size_ > 2 * kStreamPieceBytes;
     // A short operand that repeats is spelled out once, long enough that a tile may start at any phase.
     period_ = cursor_.period();
     if (period_ == 1) {
       phase_ = 0;
       fetch(std::min(length, capacity_));
-    } else if (period_ != 0 && period_ <= capacity_ && length >= 4 * capacity_) {
+    } else if (period_ != 0 && period_ <= longestPeriod_ && length >= 4 * (period_ + capacity_)) {
       phase_ = start % period_;
       cursor_.seek(0);
       fetch(period_ + capacity_);
@@ -62,11 +74,13 @@ class TileReader {
   const void* read(std::int64_t count, void* target = nullptr) {
     if (period_ != 0) {
       const std::byte* tile = tile_ + (phase_ * tileSize_);
-      if (period_ != 1) phase_ = (phase_ + count) % period_;
+      phase_ += period_ != 1 ? count : 0;
+      if (phase_ >= period_) phase_ %= period_;
       return tile;
     }
     const std::int64_t available = std::min(cursor_.leftInRun(), left_);
     left_ -= count;
+    if (prefetches_) prefetch(count);
     if (!adjacent_ || blocksOf(count) * kBlock > available) return fetch(count, target);
     const std::byte* data = operand_.data + (cursor_.offset() * size_);
     cursor_.advance(count);
@@ -76,7 +90,16 @@ class TileReader {
  private:
   [[nodiscard]] bool converts() const { return narrow_ != nullptr || convert_ != nullptr; }
 
+  /// Asks for the memory of about the next tile, so that it arrives while this one is worked on.
+  void prefetch(std::int64_t count) const {
+    const std::byte* ahead = operand_.data + (cursor_.offset() * size_) + kStreamPieceBytes;
+    for (std::int64_t at = 0; at < count * size_; at += kLineBytes) __builtin_prefetch(ahead + at);
+  }
+
   const void* fetch(std::int64_t count, void* target = nullptr) {
+    if (adjacent_ && convert_ != nullptr && narrow_ == nullptr && cursor_.runLength() >= 4 * kBlock &&
+        !cursor_.isOneRun())
+      return fetchLongRuns(count);
     cursor_.walk(count, [this](std::int64_t offset, const Grid& grid, std::int64_t done) {
       if (operand_.source == loops::Source::Memory) {
         isa_->movers(size_).gather(operand_.data + (offset * size_), grid, raw_ + (done * size_), grid.columns);
@@ -87,6 +110,18 @@ class TileReader {
       }
     });
     return converted(raw_, count, target);
+  }
+
+  const void* fetchLongRuns(std::int64_t count) {
+    cursor_.walk(count, [this](std::int64_t offset, Grid grid, std::int64_t done) {
+      const std::byte* from = operand_.data + (offset * size_);
+      if (grid.columns < kBlock) {
+        from = static_cast<std::byte*>(std::memcpy(raw_, from, grid.columns * size_));
+        grid.columns = kBlock;
+      }
+      convertRows(convert_, from, size_, grid, tile_ + (done * tileSize_), tileSize_, grid.columns);
+    });
+    return tile_;
   }
 
   const void* converted(const void* data, std::int64_t count, void* target) {
@@ -105,9 +140,9 @@ class TileReader {
   ops::random::Generator generator_;
   Converter narrow_, convert_;
   std::byte *raw_, *narrowed_, *tile_;
-  std::int64_t capacity_, left_, period_, phase_;
+  std::int64_t capacity_, longestPeriod_, left_, period_, phase_;
   int size_, tileSize_;
-  bool adjacent_;
+  bool adjacent_, prefetches_;
   Cursor cursor_;
 };
 
@@ -138,7 +173,9 @@ class TileWriter {
   }
 
   /// Where to put the next `count` elements: the output itself if it can take them, or else a tile.
-  [[nodiscard]] void* target(std::int64_t count) const { return convert_ == nullptr && isDirect(count) ? address() : tile_; }
+  [[nodiscard]] void* target(std::int64_t count) const {
+    return convert_ == nullptr && isDirect(count) ? address() : tile_;
+  }
 
   void write(const void* tile, std::int64_t count) {
     if (convert_ != nullptr) {

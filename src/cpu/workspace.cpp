@@ -9,14 +9,15 @@
 namespace tadpole::cpu {
 namespace {
 
-/// Holds the panels of seven transposed inputs. Only the pages that get used are ever mapped.
-constexpr std::size_t kArenaBytes = std::size_t{2} << 20;
+/// Holds the panels or the periods of seven inputs. Only the pages that get used are ever mapped.
+constexpr std::size_t kArenaBytes = std::size_t{4} << 20;
 
 }  // namespace
 
 Workspace::Arena* Workspace::arenaOfThisThread() {
-  thread_local Arena arena;
-  if (arena.end != nullptr) [[likely]] return &arena;
+  static thread_local Arena arena;
+  if (arena.end != nullptr) [[likely]]
+    return &arena;
 
   // A thread_local destructor would run before the host's own, which may still call us. A key's runs after them all.
   static const pthread_key_t kOwner = [] {

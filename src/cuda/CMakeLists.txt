@@ -1,9 +1,9 @@
 find_package(CUDAToolkit REQUIRED)
 
 # The runtime is static, so that the library loads on a machine without a driver.
-set_target_properties(tadpole PROPERTIES CUDA_RUNTIME_LIBRARY Static)
-target_sources(tadpole PRIVATE map_plan.cpp reduce_plan.cpp runtime.cpp tiling.cpp running_sum.cu)
-target_link_libraries(tadpole PRIVATE CUDA::cudart_static)
+target_sources(tadpole_objects PRIVATE map_plan.cpp reduce_plan.cpp runtime.cpp tiling.cpp running_sum.cu)
+target_link_libraries(tadpole_objects PRIVATE CUDA::cudart_static)
+target_link_libraries(tadpole_engine INTERFACE CUDA::cudart_static)
 
 # Without jump tables, a switch over the ops is a chain of comparisons.
 set(flags -fmad=false --expt-relaxed-constexpr --jump-table-density=0 --compress-mode=size
@@ -15,7 +15,7 @@ function(tadpole_add_kernels name type)
   add_library(tadpole_cuda_${name} OBJECT ${ARGN})
   target_compile_definitions(tadpole_cuda_${name} PRIVATE TADPOLE_TYPE=${type})
   target_link_libraries(tadpole_cuda_${name} PRIVATE tadpole_settings)
-  target_sources(tadpole PRIVATE $<TARGET_OBJECTS:tadpole_cuda_${name}>)
+  target_sources(tadpole_engine INTERFACE $<TARGET_OBJECTS:tadpole_cuda_${name}>)
 endfunction()
 
 foreach(type double float int64_t uint64_t int32_t uint32_t)

@@ -41,7 +41,7 @@ struct Span {
   [[nodiscard]] TADPOLE_OP int in(Edges edges) const { return scale * edges.extent(cut); }
 };
 
-/// An input of a reduction as the compute type: element r of TAD (a, w) is at a * outer + r * along + w * inner.
+/// An input of a reduction, ready to be read: element r of TAD (a, w) is at a * outer + r * along + w * inner.
 struct CookedTile {
   int tile;
   int elements;
@@ -53,6 +53,8 @@ struct CookedTile {
 struct ReduceArguments {
   ops::OpId op;
   int inputs;  ///< in memory
+  /// What the cooked tiles hold: the compute type, or a common narrow one that the kernel converts as it reads.
+  DataType tileType;
   Span outer, along, inner;
   Divisor innerCount;
   /// Each TAD has lanes * teams threads: neighbours in a warp, times groups of them across the block.

@@ -26,7 +26,8 @@ __device__ __noinline__ auto applyOutOfLine(const ops::Constants& constants, Val
 }
 
 template <class Op, class Values, std::size_t... Input>
-__device__ __forceinline__ void applyToAll(const ops::Constants& constants, const Values* inputs, Values* outputs, std::index_sequence<Input...> /*inputs*/) {
+__device__ __forceinline__ void applyToAll(const ops::Constants& constants, const Values* inputs, Values* outputs,
+                                           std::index_sequence<Input...> /*inputs*/) {
 #pragma unroll
   for (int i = 0; i < Values::kCount; ++i) {
     if constexpr (requires { Op::kOutputs; }) {
@@ -42,15 +43,20 @@ __device__ __forceinline__ void applyToAll(const ops::Constants& constants, cons
 }
 
 template <class T, Group G, class Values>
-__device__ __forceinline__ void applyOp(ops::OpId op, const ops::Constants& constants, const Values* inputs, Values* outputs) {
-  TADPOLE_DISPATCH(op, TADPOLE_MAP_CASES, if constexpr (Accepted::template kHas<T> && kGroupOf<Op> == G && ops::kIsFirstRow<Op, Accepted, kFamily, kOpNum>) {
-    applyToAll<Op>(constants, inputs, outputs, std::make_index_sequence<Op::kInputs>{});
-  });
+__device__ __forceinline__ void applyOp(ops::OpId op, const ops::Constants& constants, const Values* inputs,
+                                        Values* outputs) {
+  TADPOLE_DISPATCH(
+      op, TADPOLE_MAP_CASES,
+      if constexpr (Accepted::template kHas<T> && kGroupOf<Op> == G &&
+                    ops::kIsFirstRow<Op, Accepted, kFamily, kOpNum>) {
+        applyToAll<Op>(constants, inputs, outputs, std::make_index_sequence<Op::kInputs>{});
+      });
 }
 
 template <class T, Group G, class Arguments>
-__global__ void __launch_bounds__(kThreads, G >= Group::OutOfLine ? 3 : 4) mapKernel(const __grid_constant__ Arguments arguments) {
-  constexpr int kPacks = G == Group::Wide ? 1 : 2;
+__global__ void __launch_bounds__(kThreads, G >= Group::OutOfLine ? 5 : 7)
+    mapKernel(const __grid_constant__ Arguments arguments) {
+  constexpr int kPacks = G == Group::Wide ? 1 : G == Group::Random ? 4 : 2;
   const TilePlace place{arguments.grid, blockIdx.x, 0, arguments.grid.rank};
   const Edges edges = place.trim(arguments.grid.full);
 #pragma unroll 1
@@ -60,7 +66,7 @@ __global__ void __launch_bounds__(kThreads, G >= Group::OutOfLine ? 3 : 4) mapKe
     if (input.source.source == loops::Source::Memory) {
       startLoad(input, offset, edges);
     } else {
-      generateTile<G != Group::Plain && std::floating_point<T>>(input, arguments.generator, offset, edges);
+      generateTile<std::conditional_t<G == Group::Plain, void, T>>(input, arguments.generator, offset, edges);
     }
   }
   const TileOperand* outputs = arguments.operands + arguments.inputs;
@@ -79,8 +85,13 @@ __global__ void __launch_bounds__(kThreads, G >= Group::OutOfLine ? 3 : 4) mapKe
       if (k >= arguments.inputs) break;
       const TileOperand& input = arguments.operands[k];
       const bool mayNarrow = G == Group::Wide ? k == 0 : std::integral<T> && k == 1;
-      const bool narrows = input.source.reading == ops::Reading::Truth || input.source.reading == ops::Reading::ShiftCount;
-      values[k] = mayNarrow && narrows ? loadNarrowedPacks<T>(input, places) : loadPacks<T>(input, places);
+      const bool narrows =
+          input.source.reading == ops::Reading::Truth || input.source.reading == ops::Reading::ShiftCount;
+      if (G != Group::Wide && input.repeats) {
+        values[k] = loadRepeatedPacks<T>(input, places);
+      } else {
+        values[k] = mayNarrow && narrows ? loadNarrowedPacks<T>(input, places) : loadPacks<T>(input, places);
+      }
     }
     applyOp<T, G>(arguments.op, arguments.constants, values, results);
 #pragma unroll

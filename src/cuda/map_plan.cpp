@@ -13,30 +13,73 @@ using loops::Axes;
 using loops::Boxes;
 using loops::MapPlan;
 
+constexpr std::int64_t kLongRow = 256;
+/// Two long sides are worth a larger tile than usual.
+constexpr std::int64_t kSquareElements = 64 * 64;
+constexpr std::int64_t kMostTransposedBytes = 40 << 10;
+
+bool isUniform(const MapPlan& plan, int k) { return k < plan.inputs && plan.axes.footprint(k) == 1; }
+
+/// Whether an input is broadcast along one of the two fastest axes, and a kernel can read it from a Repeat: it moves
+/// along one stretch of axes only.
+bool repeats(const MapPlan& plan, int k, bool hasTransposedInput) {
+  const loops::Operand& operand = plan.operands[k];
+  if (k >= plan.inputs || plan.inputs > NarrowMap::kInputs || hasTransposedInput ||
+      operand.source != loops::Source::Memory || operand.reading != ops::Reading::Value ||
+      kernelTypeOf(operand.type) != plan.step.type || isUniform(plan, k)) {
+    return false;
+  }
+  const auto moves = [k](const loops::Axis& axis) { return axis.strides[k] != 0; };
+  const Axes& axes = plan.axes;
+  const auto* stretchEnd = std::find_if_not(std::ranges::find_if(axes, moves), axes.end(), moves);
+  // Long rows, and rows of whole vectors, are as quick to copy as any input.
+  const bool copiesWell =
+      moves(axes.back()) && (axes.back().extent > kLongRow || axes.back().extent * operand.size() % kVectorBytes == 0);
+  return std::none_of(stretchEnd, axes.end(), moves) &&
+         !std::all_of(axes.end() - std::min(axes.rank(), 2), axes.end(), moves) && !copiesWell;
+}
+
 /// Each output takes over the tile of an input of its size, if there is one: a thread writes only what it has read.
 class TileOwners {
  public:
-  explicit TileOwners(const MapPlan& plan) {
-    std::array<bool, loops::kMaxInputs> lent{};
+  TileOwners(const MapPlan& plan, bool hasTransposedInput) {
+    std::array<bool, loops::kMaxOperands> taken{};
     for (int k = 0; k < plan.operandCount(); ++k) {
       owners_[k] = k;
+      repeats_[k] = cuda::repeats(plan, k, hasTransposedInput);
+      taken[k] = repeats_[k] || isUniform(plan, k);
       for (int input = 0; k >= plan.inputs && input < plan.inputs && owners_[k] == k; ++input) {
-        if (lent[input] || isUniform(plan, input) || plan.operands[input].size() != plan.operands[k].size()) continue;
-        lent[input] = true;
+        if (taken[input] || plan.operands[input].size() != plan.operands[k].size()) continue;
+        taken[input] = true;
         owners_[k] = input;
       }
-      if (owners_[k] == k && !isUniform(plan, k)) bytesPerElement_ += plan.operands[k].size();
+      if (owners_[k] == k && !taken[k]) bytesPerElement_ += plan.operands[k].size();
     }
   }
 
-  static bool isUniform(const MapPlan& plan, int k) { return k < plan.inputs && plan.axes.footprint(k) == 1; }
   [[nodiscard]] int of(int k) const { return owners_[k]; }
+  [[nodiscard]] bool repeats(int k) const { return repeats_[k]; }
   [[nodiscard]] int bytesPerElement() const { return bytesPerElement_; }
 
  private:
   std::array<int, loops::kMaxOperands> owners_{};
+  std::array<bool, loops::kMaxOperands> repeats_{};
   int bytesPerElement_ = 0;
 };
+
+using TileStrides = std::array<int, kMaxRank>;
+
+/// Lays out only the axes along which an input moves.
+Repeat layCompactly(const Axes& axes, int input, const Boxes& boxes, TileStrides& strides) {
+  int run = 1;
+  int count = 1;
+  for (int axis = axes.rank() - 1; axis >= 0; --axis) {
+    const bool moves = axes[axis].strides[input] != 0;
+    strides[axis] = moves ? count : 0;
+    if (moves || count == 1) (moves ? count : run) *= static_cast<int>(boxes.extent(axis));
+  }
+  return {Divisor::of(run), Divisor::of(count)};
+}
 
 /// Makes the tile long along a transposed input's memory, and gives the rest to the output's.
 void stretchBothWays(const Axes& axes, int input, std::int64_t elements, Boxes& boxes) {
@@ -60,26 +103,31 @@ void stretchBothWays(const Axes& axes, int input, std::int64_t elements, Boxes& 
 template <class Arguments>
 void planAndLaunch(const MapPlan& plan, Queue queue) {
   const Axes& axes = plan.axes;
-  const TileOwners owners(plan);
-  const std::int64_t budget = std::bit_floor<std::uint64_t>(tileBytes() / owners.bytesPerElement());
-  const std::int64_t elements = tileElements(axes.length(), budget, describeGpu(queue.ordinal));
   int transposed = 0;
   while (transposed < plan.inputs && !isTransposed(plan, transposed)) ++transposed;
+  const TileOwners owners(plan, transposed < plan.inputs);
+  // Whole passes of the block's threads, and at least half of one even if that takes more than the usual memory.
+  const std::int64_t budget =
+      std::max(kTileBytes / owners.bytesPerElement() / kPassElements * kPassElements, kPassElements / 2);
+  const std::int64_t elements = tileElements(axes.length(), budget, describeGpu(queue.ordinal));
 
   Boxes boxes(axes);
   int paddedAxis = -1;
   if (transposed < plan.inputs) {
-    stretchBothWays(axes, transposed, elements, boxes);
+    stretchBothWays(axes, transposed,
+                    std::max(elements, std::min(kSquareElements, kMostTransposedBytes / owners.bytesPerElement())),
+                    boxes);
     paddedAxis = fastestAxis(axes, transposed);
   } else {
     stretchGroup(boxes, 0, axes.rank(), elements, kMaxTileRank);
   }
 
-  std::array<int, kMaxRank> tileStrides;
+  TileStrides tileStrides;
   int size = 1;
   for (int axis = axes.rank() - 1; axis >= 0; --axis) {
     // Threads that walk down a transposed input would otherwise meet in one bank of shared memory.
-    if (axis == paddedAxis && size % kWarp == 0) size += std::max(kVectorBytes / plan.operands[transposed].size(), kMaxPack);
+    if (axis == paddedAxis && size % kWarp == 0)
+      size += std::max(kVectorBytes / plan.operands[transposed].size(), kMaxPack);
     tileStrides[axis] = size;
     size *= static_cast<int>(boxes.extent(axis));
   }
@@ -95,13 +143,18 @@ void planAndLaunch(const MapPlan& plan, Queue queue) {
   arguments.grid = tiling.grid();
   SharedMemory shared;
   for (int k = 0; k < plan.operandCount(); ++k) {
-    static constexpr std::array<int, kMaxRank> kNowhere{};
-    const bool uniform = TileOwners::isUniform(plan, k);
     TileOperand& operand = arguments.operands[k];
-    tiling.describe(plan.operands[k], k, uniform ? kNowhere : tileStrides, k < plan.inputs ? Tiling::Use::Load : Tiling::Use::Store, operand);
+    const bool compact = owners.repeats(k) || isUniform(plan, k);
+    TileStrides compactStrides;
+    if (compact) operand.repeat = layCompactly(axes, k, boxes, compactStrides);
+    tiling.describe(plan.operands[k], k, compact ? compactStrides : tileStrides,
+                    k < plan.inputs ? Tiling::Use::Load : Tiling::Use::Store, operand);
+    operand.repeats = owners.repeats(k);
     // Packs of padding would be written too.
     operand.direct &= size == boxes.size();
-    operand.tile = owners.of(k) != k ? arguments.operands[owners.of(k)].tile : shared.take(uniform ? 1 : size, plan.operands[k].size());
+    operand.tile = owners.of(k) != k
+                       ? arguments.operands[owners.of(k)].tile
+                       : shared.take(compact ? operand.repeat.count.value : size, plan.operands[k].size());
   }
   const Launch launch{checkedCount(boxes.count()), shared.used(), queue};
   BUILD_SINGLE_SELECTOR(plan.step.type, T, TADPOLE_KERNEL_TYPES, launchMap<T>(arguments, launch));

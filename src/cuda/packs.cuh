@@ -42,14 +42,51 @@ __device__ __forceinline__ void forEachPass(int elements, Visit visit) {
 }
 
 template <class Stored, class T, int Packs, class Read>
-__device__ __forceinline__ void loadAs(int start, int mask, PackPlaces<Packs> places, Registers<T, Packs>& values, Read read) {
+__device__ __forceinline__ void loadAs(int start, int mask, PackPlaces<Packs> places, Registers<T, Packs>& values,
+                                       Read read) {
   const auto* tile = reinterpret_cast<const Stored*>(sharedTiles + start);
 #pragma unroll
   for (int k = 0; k < Packs; ++k) {
     const auto stored = *reinterpret_cast<const Elements<Stored, kPack<T>>*>(tile + (places.at[k] & mask));
 #pragma unroll
-    for (int i = 0; i < kPack<T>; ++i) values.at[(k * kPack<T>) + i] = read(stored.at[i]);
+    for (int i = 0; i < kPack<T>; ++i) values.at[(k * kPack<T>)+i] = read(stored.at[i]);
   }
+}
+
+template <class Stored, class T, int Packs>
+__device__ __forceinline__ void loadRepeatedAs(const TileOperand& operand, PackPlaces<Packs> places,
+                                               Registers<T, Packs>& values) {
+  const auto* tile = reinterpret_cast<const Stored*>(sharedTiles + operand.tile);
+  const Repeat repeat = operand.repeat;
+  const auto valueAt = [&](std::uint32_t element) {
+    const std::uint32_t run = repeat.run.divide(element);
+    return convert<T>(tile[run - (repeat.count.divide(run) * repeat.count.value)]);
+  };
+#pragma unroll
+  for (int k = 0; k < Packs; ++k) {
+    T* pack = values.at + (k * kPack<T>);
+    pack[0] = valueAt(places.at[k]);
+    if (repeat.run.value % kPack<T> == 0) {
+#pragma unroll
+      for (int i = 1; i < kPack<T>; ++i) pack[i] = pack[0];
+    } else {
+#pragma unroll
+      for (int i = 1; i < kPack<T>; ++i) pack[i] = valueAt(places.at[k] + i);
+    }
+  }
+}
+
+/// The input has a type whose kernel type is T.
+template <class T, int Packs>
+__device__ __forceinline__ Registers<T, Packs> loadRepeatedPacks(const TileOperand& operand, PackPlaces<Packs> places) {
+  Registers<T, Packs> values;
+  if (std::same_as<T, float> && isHalf(operand.source.type)) {
+    BUILD_SINGLE_SELECTOR(operand.source.type, Stored, TADPOLE_HALF_TYPES,
+                          loadRepeatedAs<Stored>(operand, places, values));
+  } else {
+    loadRepeatedAs<T>(operand, places, values);
+  }
+  return values;
 }
 
 template <class T, int Packs>
@@ -60,9 +97,11 @@ __device__ __forceinline__ Registers<T, Packs> loadPacks(const TileOperand& oper
   if (type == kDataTypeOf<T>) {
     loadAs<T>(operand.tile, operand.mask, places, values, asValue);
   } else if constexpr (std::floating_point<T>) {
-    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES, loadAs<Stored>(operand.tile, operand.mask, places, values, asValue));
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES,
+                          loadAs<Stored>(operand.tile, operand.mask, places, values, asValue));
   } else {
-    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_BOOL_TYPES TADPOLE_INTEGER_TYPES, loadAs<Stored>(operand.tile, operand.mask, places, values, asValue));
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_BOOL_TYPES TADPOLE_INTEGER_TYPES,
+                          loadAs<Stored>(operand.tile, operand.mask, places, values, asValue));
   }
   return values;
 }
@@ -87,7 +126,7 @@ __device__ __forceinline__ void storeAs(std::byte* tile, PackPlaces<Packs> place
   for (int k = 0; k < Packs; ++k) {
     Elements<Stored, kPack<T>> stored;
 #pragma unroll
-    for (int i = 0; i < kPack<T>; ++i) stored.at[i] = convert<Stored>(values.at[(k * kPack<T>) + i]);
+    for (int i = 0; i < kPack<T>; ++i) stored.at[i] = convert<Stored>(values.at[(k * kPack<T>)+i]);
     *reinterpret_cast<Elements<Stored, kPack<T>>*>(reinterpret_cast<Stored*>(tile) + places.at[k]) = stored;
   }
 }
@@ -97,11 +136,13 @@ class OutputTile {
  public:
   __device__ __forceinline__ OutputTile() {}
   __device__ __forceinline__ OutputTile(const TileOperand& operand, const TilePlace& place, Edges edges)
-      : tile_(isDirect(operand, place, edges) ? operand.source.data + (place.offsetOf(operand) * sizeOf(operand.source.type))
-                                              : sharedTiles + operand.tile) {}
+      : tile_(isDirect(operand, place, edges)
+                  ? operand.source.data + (place.offsetOf(operand) * sizeOf(operand.source.type))
+                  : sharedTiles + operand.tile) {}
 
   template <class T, int Packs>
-  __device__ __forceinline__ void store(DataType type, PackPlaces<Packs> places, const Registers<T, Packs>& values) const {
+  __device__ __forceinline__ void store(DataType type, PackPlaces<Packs> places,
+                                        const Registers<T, Packs>& values) const {
     if (type == kDataTypeOf<T>) return storeAs<T>(tile_, places, values);
     BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES, storeAs<Stored>(tile_, places, values));
   }

@@ -6,22 +6,26 @@ namespace tadpole::cuda {
 namespace {
 
 template <class T, class State>
-__device__ __forceinline__ void finishAndStore(const ReduceArguments& arguments, std::int64_t corner, Edges edges, int tad, const State& state) {
+__device__ __forceinline__ void finishAndStore(const ReduceArguments& arguments, std::int64_t corner, Edges edges,
+                                               int tad, const State& state) {
   using ops::reduce::Index;
   // One store per type of result, not per op.
   T value{};
   Index<T> whole{};
   bool isWhole = false;
-  TADPOLE_FOR_CARRIER(arguments.op, const auto result = Op::template finish<T>(arguments.constants, state, arguments.length);
-                      if constexpr (std::same_as<decltype(result), const T>) value = result; else whole = result, isWhole = true);
+  TADPOLE_FOR_CARRIER(
+      arguments.op, const auto result = Op::template finish<T>(arguments.constants, state, arguments.length);
+      if constexpr (std::same_as<decltype(result), const T>) value = result; else whole = result, isWhole = true);
   const TileOperand& z = arguments.operands[Role::kZ];
   isWhole ? storeResult(z, corner, edges, tad, whole) : storeResult(z, corner, edges, tad, value);
 }
 
 template <class T, class State>
-__global__ void __launch_bounds__(kThreads, sizeof(State) > 24 ? 3 : 4) reduceKernel(const __grid_constant__ ReduceArguments arguments) {
+__global__ void __launch_bounds__(kThreads, sizeof(State) > 24 ? 5 : 7)
+    reduceKernel(const __grid_constant__ ReduceArguments arguments) {
   const std::uint32_t split = arguments.tiles.divide(blockIdx.x);
-  const TilePlace tads{arguments.grid, blockIdx.x - (split * arguments.tiles.value), arguments.partRank, arguments.grid.rank};
+  const TilePlace tads{arguments.grid, blockIdx.x - (split * arguments.tiles.value), arguments.partRank,
+                       arguments.grid.rank};
   const Edges tadEdges = tads.trim(arguments.grid.full);
   TadThread thread(arguments);
   State state = State::start();
@@ -36,7 +40,7 @@ __global__ void __launch_bounds__(kThreads, sizeof(State) > 24 ? 3 : 4) reduceKe
     const std::int64_t corner = isLast ? tads.offsetOf(arguments.operands[Role::kZ]) : 0;
     // A tile has several passes only if it holds whole TADs, so a state outlives a part only in the one pass.
     thread.forEachPass(edges, [&] {
-      TADPOLE_FOR_CARRIER(arguments.op, accumulate<Op, T>(arguments, thread, edges, origin, state));
+      TADPOLE_FOR_CARRIER(arguments.op, accumulateAsStored<Op, T>(arguments, thread, edges, origin, state));
       if (!isLast) return;
       thread.mergeAll(state);
       if (thread.leads() && arguments.splits == 1) {
@@ -58,13 +62,15 @@ __global__ void __launch_bounds__(kThreads) mergeKernel(const __grid_constant__ 
   const TilePlace tads{arguments.grid, arguments.tadsPerPass.divide(tad), arguments.partRank, arguments.grid.rank};
   const int inTile = tad - (tads.index * arguments.tadsPerPass.value);
   const Edges edges = tads.trim(arguments.grid.full);
-  if (tads.index >= arguments.tiles.value || Walker(arguments.operands[Role::kZ].walk, edges).find(inTile).count <= 0) return;
+  if (tads.index >= arguments.tiles.value || Walker(arguments.operands[Role::kZ].walk, edges).find(inTile).count <= 0)
+    return;
   const State* partial = static_cast<const State*>(arguments.partial) + (std::int64_t{tad} * arguments.splits);
   State state = State::start();
 #pragma unroll 4
   for (int split = threadIdx.x % kWarp; split < arguments.splits; split += kWarp) state.merge(partial[split]);
   mergeLanes(state, kWarp);
-  if (threadIdx.x % kWarp == 0) finishAndStore<T>(arguments, tads.offsetOf(arguments.operands[Role::kZ]), edges, inTile, state);
+  if (threadIdx.x % kWarp == 0)
+    finishAndStore<T>(arguments, tads.offsetOf(arguments.operands[Role::kZ]), edges, inTile, state);
 }
 
 template <class T, class State>
@@ -78,7 +84,8 @@ void launchFor(ReduceArguments& arguments, const Launch& launch) {
   arguments.partial = partial.data();
   launchKernel(reduceKernel<T, State>, arguments, {launch.blocks * splits, launch.sharedBytes, launch.queue});
   if (splits == 1) return;
-  launchKernel(mergeKernel<T, State>, arguments, {checkedCount(ceilDiv<std::int64_t>(tads, kThreads / kWarp)), 0, launch.queue});
+  launchKernel(mergeKernel<T, State>, arguments,
+               {checkedCount(ceilDiv<std::int64_t>(tads, kThreads / kWarp)), 0, launch.queue});
 }
 
 template <class T, class Op, class Accepted>

@@ -16,6 +16,8 @@ using enum ReducePlan::Role;
 /// Columns come in pieces of at least this many bytes where there are as many, and of up to twice that.
 constexpr std::int64_t kColumnBytes = 256;
 
+constexpr std::int64_t kMostOnePassBytes = 56 << 10;
+
 /// A plan's axes in the order of a tile: the kept ones that are slower than the TAD's, the TAD's, the other kept ones.
 class ReduceTiles {
  public:
@@ -24,14 +26,17 @@ class ReduceTiles {
     const bool pairs = inputs() == 2 && !moves(kX, kInner) && !moves(kY, kOuter) && moves(kY, kInner);
     int bytesPerElement = bytesOf(kX) + (plan.epilogue && !writesInPlace() ? plan.operands[kZ].size() : 0);
     // A y that is one TAD, or one value per TAD, is small unless the tile holds few TADs, or short ones.
-    const bool smallY = (!moves(kY, kAlong) && length >= 8) || (!moves(kY, kOuter) && !moves(kY, kInner) && length <= 1024);
+    const bool smallY =
+        (!moves(kY, kAlong) && length >= 8) || (!moves(kY, kOuter) && !moves(kY, kInner) && length <= 1024);
     if (inputs() == 2 && !smallY) bytesPerElement += bytesOf(kY);
-    const std::int64_t budget = tileBytes() / bytesPerElement;
+    const std::int64_t budget = std::min(kTileBytes / bytesPerElement, 16 << 10);
     const std::int64_t innerTads = lengthOf(kInner);
     const std::int64_t columns = std::min(innerTads, pairs ? kWarp : kColumnBytes / plan.operands[kX].size());
 
     std::int64_t elements = tileElements(axes_.length(), budget, gpu);
-    if (length * columns <= std::min<std::int64_t>(budget, 16 << 10)) elements = std::max(elements, length * columns);
+    // One pass over memory is worth a larger tile.
+    const std::int64_t room = hasPasses(plan) ? kMostOnePassBytes / bytesPerElement : budget;
+    if (length * columns <= room) elements = std::max(elements, length * columns);
     const bool whole = length * columns <= elements;
     const std::int64_t mostColumns = std::min<std::int64_t>(pairs ? kWarp / 2 : 2 * columns, kThreads);
     const std::int64_t inner = stretch(kInner, whole ? elements / length : mostColumns, 2);
@@ -58,7 +63,8 @@ class ReduceTiles {
     bounds_ = {};
     for (const loops::Axis& axis : plan.kept) {
       if (axis.extent == 1) continue;
-      const bool onlyY = &axis == &plan.kept.back() && axis.strides[kX] == 0 && plan.kept.rank() > 1 && plan.operands[kY].source == loops::Source::Memory;
+      const bool onlyY = &axis == &plan.kept.back() && axis.strides[kX] == 0 && plan.kept.rank() > 1 &&
+                         plan.operands[kY].source == loops::Source::Memory;
       if (!singles && !onlyY && inputStride(axis) >= inputStride(plan.tad.back())) bounds_[kOuter][1] = axes.rank() + 1;
       axes.push(axis);
     }
@@ -73,8 +79,20 @@ class ReduceTiles {
 
   [[nodiscard]] int inputs() const { return plan_->operands[kY].source == loops::Source::Memory ? 2 : 1; }
   [[nodiscard]] int computeSize() const { return tadpole::sizeOf(plan_->step.type); }
-  [[nodiscard]] bool converts(int role) const { return plan_->operands[role].type != plan_->step.type; }
-  [[nodiscard]] int bytesOf(int role) const { return plan_->operands[role].size() + (converts(role) ? computeSize() : 0); }
+  [[nodiscard]] bool converts(int role) const { return storedType(role) != tileType(); }
+  [[nodiscard]] DataType storedType(int role) const {
+    const DataType type = plan_->operands[role].type;
+    return type == DataType::BOOL ? DataType::UINT8 : type;
+  }
+  [[nodiscard]] DataType tileType() const {
+    const DataType x = storedType(kX);
+    const DataType type = plan_->step.type;
+    const bool readable = (type == DataType::FLOAT32 && isHalf(x)) || (type == DataType::INT32 && x == DataType::UINT8);
+    return readable && !hasPasses(*plan_) && (inputs() == 1 || storedType(kY) == x) ? x : type;
+  }
+  [[nodiscard]] int bytesOf(int role) const {
+    return plan_->operands[role].size() + (converts(role) ? computeSize() : 0);
+  }
   [[nodiscard]] bool writesInPlace() const { return plan_->operands[kZ].size() == plan_->operands[kX].size(); }
 
   [[nodiscard]] std::span<const loops::Axis> axesOf(Group group) const {
@@ -119,7 +137,8 @@ class ReduceTiles {
 
   [[nodiscard]] Span spanOf(Group group, const Tiling& tiling) const {
     for (int axis = bounds_[group][0]; axis < bounds_[group][1]; ++axis) {
-      if (tiling.cutOf(axis) != 0) return {sizeOf(group), sizeOf(group) / static_cast<int>(boxes_.extent(axis)), tiling.cutOf(axis)};
+      if (tiling.cutOf(axis) != 0)
+        return {sizeOf(group), sizeOf(group) / static_cast<int>(boxes_.extent(axis)), tiling.cutOf(axis)};
     }
     return {sizeOf(group), sizeOf(group), 0};
   }
@@ -157,6 +176,7 @@ Launch ReduceTiles::describe(ReduceArguments& arguments, Queue queue) const {
   const Tiling tiling(axes_, boxes_);
   arguments.op = plan.step.op;
   arguments.inputs = inputs();
+  arguments.tileType = tileType();
   arguments.outer = spanOf(kOuter, tiling);
   arguments.along = spanOf(kAlong, tiling);
   arguments.inner = spanOf(kInner, tiling);
@@ -179,7 +199,8 @@ Launch ReduceTiles::describe(ReduceArguments& arguments, Queue queue) const {
   for (const int role : {kX, kY}) {
     const bool full = role == kX && plan.epilogue;
     CookedTile& cooked = arguments.cooked[role];
-    cooked = layTile({full || moves(role, kOuter), full || moves(role, kAlong), full || moves(role, kInner)}, tileStrides);
+    cooked =
+        layTile({full || moves(role, kOuter), full || moves(role, kAlong), full || moves(role, kInner)}, tileStrides);
     TileOperand& operand = arguments.operands[role];
     tiling.describe(plan.operands[role], role, tileStrides, Tiling::Use::Load, operand);
     if (role >= inputs()) continue;
@@ -189,7 +210,8 @@ Launch ReduceTiles::describe(ReduceArguments& arguments, Queue queue) const {
   const int elements = layTile({true, plan.epilogue.has_value(), true}, tileStrides).elements;
   TileOperand& z = arguments.operands[kZ];
   tiling.describe(plan.operands[kZ], kZ, tileStrides, plan.epilogue ? Tiling::Use::Store : Tiling::Use::Index, z);
-  if (plan.epilogue) z.tile = writesInPlace() ? arguments.operands[kX].tile : shared.take(elements, plan.operands[kZ].size());
+  if (plan.epilogue)
+    z.tile = writesInPlace() ? arguments.operands[kX].tile : shared.take(elements, plan.operands[kZ].size());
   // With one pass of TADs, the teams of a plain reduction meet where its tiles were.
   const int states = arguments.teams > 1 ? arguments.teams * static_cast<int>(arguments.tadsPerPass.value) : 0;
   arguments.exchange = hasPasses(plan) ? shared.take(states, kMostTadMapStateBytes) : 0;
@@ -199,7 +221,8 @@ Launch ReduceTiles::describe(ReduceArguments& arguments, Queue queue) const {
 void runPlain(const ReducePlan& plan, Queue queue) {
   ReduceArguments arguments;
   const Launch launch = ReduceTiles(plan, describeGpu(queue.ordinal)).describe(arguments, queue);
-  BUILD_SINGLE_SELECTOR(plan.step.type, T, TADPOLE_REAL_TYPES TADPOLE_WIDE_INTEGER_TYPES, launchReduction<T>(arguments, launch));
+  BUILD_SINGLE_SELECTOR(plan.step.type, T, TADPOLE_REAL_TYPES TADPOLE_WIDE_INTEGER_TYPES,
+                        launchReduction<T>(arguments, launch));
 }
 
 bool tryOnePass(const ReducePlan& plan, Queue queue) {
@@ -208,7 +231,8 @@ bool tryOnePass(const ReducePlan& plan, Queue queue) {
   if (!tiles.holdsWholeTads()) return false;
   ReduceArguments arguments;
   const Launch launch = tiles.describe(arguments, queue);
-  BUILD_SINGLE_SELECTOR(plan.step.type, T, TADPOLE_REAL_TYPES TADPOLE_WIDE_INTEGER_TYPES, launchTadMap<T>(arguments, launch));
+  BUILD_SINGLE_SELECTOR(plan.step.type, T, TADPOLE_REAL_TYPES TADPOLE_WIDE_INTEGER_TYPES,
+                        launchTadMap<T>(arguments, launch));
   return true;
 }
 
@@ -219,7 +243,13 @@ void run(const ReducePlan& plan, Queue queue) {
   if (!hasPasses(plan)) return runPlain(plan, queue);
   if (tryOnePass(plan, queue)) return;
   const Scratch scratch(plan.kept.length() * loops::kPassBytesPerTad, queue);
-  runInPasses(plan, scratch.data(), [queue](const auto& pass) { run(pass, queue); });
+  runInPasses(plan, scratch.data(), [queue]<class Pass>(const Pass& pass) {
+    if constexpr (std::same_as<Pass, ReducePlan>) {
+      runPlain(pass, queue);
+    } else {
+      run(pass, queue);
+    }
+  });
 }
 
 }  // namespace tadpole::cuda

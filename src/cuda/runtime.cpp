@@ -1,6 +1,7 @@
 // The calls into the CUDA runtime: devices, memory and launches.
 #include "cuda/runtime.hpp"
 
+#include <map>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -62,8 +63,9 @@ void requireDevice(int ordinal) {
   if (ordinal < deviceCount()) return;
   int count = 0;
   check(cudaGetDeviceCount(&count));
-  throw Error("there is no device " + std::to_string(ordinal + 1) + ": this machine has " + std::to_string(count) + " GPU(s)",
-              TADPOLE_DEVICE_ERROR);
+  throw Error(
+      "there is no device " + std::to_string(ordinal + 1) + ": this machine has " + std::to_string(count) + " GPU(s)",
+      TADPOLE_DEVICE_ERROR);
 }
 
 }  // namespace
@@ -132,6 +134,16 @@ void copy(void* to, const void* from, std::int64_t bytes, Queue queue) {
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, streamOf(queue)));
 }
 
+void* sharedStream(int ordinal, int index) {
+  static std::mutex mutex;
+  static auto* const kStreams = new std::map<std::pair<int, int>, cudaStream_t>;  // never destroyed, as the pools
+  const DeviceScope scope(ordinal);
+  const std::lock_guard lock(mutex);
+  cudaStream_t& stream = (*kStreams)[{ordinal, index}];
+  if (stream == nullptr) check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  return stream;
+}
+
 void synchronize(Queue queue) {
   const DeviceScope scope(queue.ordinal);
   check(cudaStreamSynchronize(streamOf(queue)));
@@ -140,7 +152,8 @@ void synchronize(Queue queue) {
 void launchKernel(const void* kernel, const void* arguments, const Launch& launch) {
   constexpr int kWithoutAsking = 48 << 10;
   constexpr int kOnEveryGpu = 64 << 10;
-  if (launch.sharedBytes > kWithoutAsking) check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kOnEveryGpu));
+  if (launch.sharedBytes > kWithoutAsking)
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kOnEveryGpu));
   void* list = const_cast<void*>(arguments);
   check(cudaLaunchKernel(kernel, launch.blocks, kThreads, &list, launch.sharedBytes, streamOf(launch.queue)));
 }

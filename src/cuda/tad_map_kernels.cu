@@ -29,7 +29,7 @@ __device__ __forceinline__ void mapTads(const ReduceArguments& arguments, Rewrit
 }
 
 template <class T>
-__global__ void __launch_bounds__(kThreads, 4) isMaxKernel(const __grid_constant__ ReduceArguments arguments) {
+__global__ void __launch_bounds__(kThreads, 7) isMaxKernel(const __grid_constant__ ReduceArguments arguments) {
   using State = ops::reduce::Best<ops::reduce::Index<T>>;
   mapTads<T, true>(arguments, [&](const TadThread& thread, Edges edges, const TilePlace& /*tads*/) {
     State state = State::start();
@@ -43,7 +43,7 @@ __global__ void __launch_bounds__(kThreads, 4) isMaxKernel(const __grid_constant
 }
 
 template <class T, class Op>
-__global__ void __launch_bounds__(kThreads, 4) softmaxKernel(const __grid_constant__ ReduceArguments arguments) {
+__global__ void __launch_bounds__(kThreads, 7) softmaxKernel(const __grid_constant__ ReduceArguments arguments) {
   using Max = ops::reduce::Max;
   static_assert(sizeof(typename Op::template State<T>) <= kMostTadMapStateBytes);
   constexpr bool kMaps = requires { typename Op::Epilogue; };
@@ -53,7 +53,8 @@ __global__ void __launch_bounds__(kThreads, 4) softmaxKernel(const __grid_consta
     thread.mergeAll(largest);
     const T pivot = largest.value();
     auto state = Op::template State<T>::start();
-    thread.forEachElement<T>(edges, [&](int /*r*/, const T& x, const T& /*y*/) { Op::step(arguments.constants, state, x, pivot); });
+    thread.forEachElement<T>(
+        edges, [&](int /*r*/, const T& x, const T& /*y*/) { Op::step(arguments.constants, state, x, pivot); });
     thread.mergeAll(state);
     const T result = Op::template finish<T>(arguments.constants, state, arguments.length);
     if constexpr (kMaps) {

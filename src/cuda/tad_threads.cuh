@@ -13,20 +13,21 @@ using Role = loops::ReducePlan::Role;
 
 /// Loads the inputs' tiles, and converts them to T.
 template <class T>
-__device__ __forceinline__ void cookTiles(const ReduceArguments& arguments, const TilePlace& tads, const TilePlace& part, Edges edges) {
+__device__ __forceinline__ void cookTiles(const ReduceArguments& arguments, const TilePlace& tads,
+                                          const TilePlace& part, Edges edges) {
   bool converts = false;
 #pragma unroll 1
   for (int role = 0; role < arguments.inputs; ++role) {
     const TileOperand& input = arguments.operands[role];
     startLoad(input, tads.offsetOf(input) + part.offsetOf(input), edges);
-    converts |= input.source.type != kDataTypeOf<T>;
+    converts |= input.tile != arguments.cooked[role].tile;
   }
   awaitTiles();
   if (!converts) return;
 #pragma unroll 1
   for (int role = 0; role < arguments.inputs; ++role) {
     const TileOperand& input = arguments.operands[role];
-    if (input.source.type == kDataTypeOf<T>) continue;
+    if (input.tile == arguments.cooked[role].tile) continue;
     forEachPass<T, 2>(arguments.cooked[role].elements, [&](PackPlaces<2> places) {
       storeAs<T>(sharedTiles + arguments.cooked[role].tile, places, loadPacks<T>(input, places));
     });
@@ -45,7 +46,8 @@ __device__ __forceinline__ void mergeLanes(State& state, int lanes) {
 
 /// Writes the result of a tile's TAD, as z's type.
 template <class Result>
-__device__ __forceinline__ void storeResult(const TileOperand& z, std::int64_t corner, Edges edges, int tad, Result result) {
+__device__ __forceinline__ void storeResult(const TileOperand& z, std::int64_t corner, Edges edges, int tad,
+                                            Result result) {
   const Pack place = Walker(z.walk, edges).find(tad);
   if (place.count <= 0) return;
   BUILD_SINGLE_SELECTOR(z.source.type, Stored, TADPOLE_COMMON_TYPES,
@@ -65,7 +67,7 @@ class TadThread {
   /// Calls visit() for each pass. All threads make all passes, some of them without a TAD.
   template <class Visit>
   __device__ __forceinline__ void forEachPass(Edges edges, Visit visit) {
-    const int tads = arguments_.outer.in(edges) * arguments_.inner.size;
+    const int tads = arguments_.outer.in(edges)*arguments_.inner.size;
 #pragma unroll 1
     for (int first = 0; first < tads; first += arguments_.tadsPerPass.value) {
       tad_ = first + seat_;
@@ -77,6 +79,10 @@ class TadThread {
   }
 
   [[nodiscard]] __device__ __forceinline__ int tad() const { return tad_; }
+  [[nodiscard]] __device__ __forceinline__ int firstElement() const { return rank_; }
+  [[nodiscard]] __device__ __forceinline__ bool hasElements(Edges edges) const {
+    return active_ && rank_ < arguments_.along.in(edges);
+  }
   /// True for one thread of each TAD.
   [[nodiscard]] __device__ __forceinline__ bool leads() const { return active_ && rank_ == 0; }
 
@@ -90,7 +96,7 @@ class TadThread {
     const int xStep = threads * arguments_.cooked[Role::kX].along;
     const int yStep = threads * arguments_.cooked[Role::kY].along;
     int r = rank_;
-    constexpr int kUnroll = 4;
+    constexpr int kUnroll = 8;
 #pragma unroll 1
     for (; r + ((kUnroll - 1) * threads) < end; r += kUnroll * threads) {
 #pragma unroll
@@ -117,7 +123,8 @@ class TadThread {
  private:
   template <class T>
   [[nodiscard]] __device__ __forceinline__ T* firstIn(const CookedTile& cooked) const {
-    return reinterpret_cast<T*>(sharedTiles + cooked.tile) + (outer_ * cooked.outer) + (rank_ * cooked.along) + (inner_ * cooked.inner);
+    return reinterpret_cast<T*>(sharedTiles + cooked.tile) + (outer_ * cooked.outer) + (rank_ * cooked.along) +
+           (inner_ * cooked.inner);
   }
 
   const ReduceArguments& arguments_;
@@ -127,28 +134,45 @@ class TadThread {
 };
 
 /// Takes a thread's elements of a tile into its state. `origin` is the position of the tile's first, for an index op.
-template <class Op, class T, class State>
-__device__ __forceinline__ void accumulate(const ReduceArguments& arguments, const TadThread& thread, Edges edges, std::int64_t origin, State& state) {
+template <class Op, class T, class Stored = T, class State>
+__device__ __forceinline__ void accumulate(const ReduceArguments& arguments, const TadThread& thread, Edges edges,
+                                           std::int64_t origin, State& state) {
   if constexpr (ops::reduce::IsSelection<Op>) {
     // Positions rise with r, so within a tile only the keys need comparing.
     using Index = typename State::Slot;
     Index best = kLowest<Index>;
-    int bestAt = -1;
-    thread.forEachElement<T>(edges, [&](int r, const T& x, const T& /*y*/) {
-      const Index key = Op::key(arguments.constants, x);
-      if ((Op::kPrefersLast ? key >= best : key > best) | (bestAt < 0)) bestAt = r;
+    int bestAt = thread.firstElement();
+    thread.forEachElement<Stored>(edges, [&](int r, const Stored& x, const Stored& /*y*/) {
+      const Index key = Op::key(arguments.constants, convert<T>(x));
+      if (Op::kPrefersLast ? key >= best : key > best) bestAt = r;
       best = math::max(best, key);
     });
-    if (bestAt >= 0) Op::offer(state, best, static_cast<Index>(origin + (bestAt * arguments.positionStep)));
+    if (thread.hasElements(edges))
+      Op::offer(state, best, static_cast<Index>(origin + (bestAt * arguments.positionStep)));
   } else {
-    thread.forEachElement<T>(edges, [&](int /*r*/, const T& x, const T& y) {
+    thread.forEachElement<Stored>(edges, [&](int /*r*/, const Stored& x, const Stored& y) {
       if constexpr (Op::kInputs == 2) {
-        Op::step(arguments.constants, state, x, y);
+        Op::step(arguments.constants, state, convert<T>(x), convert<T>(y));
       } else {
-        Op::step(arguments.constants, state, x);
+        Op::step(arguments.constants, state, convert<T>(x));
       }
     });
   }
+}
+
+template <class Op, class T, class State>
+__device__ __forceinline__ void accumulateAsStored(const ReduceArguments& arguments, const TadThread& thread,
+                                                   Edges edges, std::int64_t origin, State& state) {
+  if constexpr (std::same_as<T, float>) {
+    if (arguments.tileType == DataType::HALF)
+      return accumulate<Op, T, float16>(arguments, thread, edges, origin, state);
+    if (arguments.tileType == DataType::BFLOAT16)
+      return accumulate<Op, T, bfloat16>(arguments, thread, edges, origin, state);
+  } else if constexpr (std::same_as<T, std::int32_t>) {
+    if (arguments.tileType == DataType::UINT8)
+      return accumulate<Op, T, std::uint8_t>(arguments, thread, edges, origin, state);
+  }
+  accumulate<Op, T>(arguments, thread, edges, origin, state);
 }
 
 /// Ops with the same state share a kernel, and switch on the op once per pass.
@@ -164,7 +188,11 @@ template <class Op, class Accepted, class T, class State>
 inline constexpr bool kCarries = carries<Op, Accepted, T, State>();
 
 /// Runs the statement with `Op` naming the op, if it is one of those that carry `State` for `T`.
-#define TADPOLE_FOR_CARRIER(op, ...) \
-  TADPOLE_DISPATCH(op, TADPOLE_REDUCTION_CASES, if constexpr (kCarries<Op, Accepted, T, State> && ops::kIsFirstRow<Op, Accepted, kFamily, kOpNum>) { __VA_ARGS__; })
+#define TADPOLE_FOR_CARRIER(op, ...)                                                                       \
+  TADPOLE_DISPATCH(                                                                                        \
+      op, TADPOLE_REDUCTION_CASES,                                                                         \
+      if constexpr (kCarries<Op, Accepted, T, State> && ops::kIsFirstRow<Op, Accepted, kFamily, kOpNum>) { \
+        __VA_ARGS__;                                                                                       \
+      })
 
 }  // namespace tadpole::cuda

@@ -8,13 +8,15 @@
 
 namespace tadpole::cuda {
 
-inline constexpr int kThreads = 256;
+inline constexpr int kThreads = 128;
 inline constexpr int kWarp = 32;
 /// The most axes along which a tile has more than one element.
 inline constexpr int kMaxTileRank = 8;
 /// Kernels read and write tiles in packs of up to this many elements, so tiles are padded to a multiple of it.
 inline constexpr int kMaxPack = 4;
 inline constexpr int kVectorBytes = 16;
+/// What a block's threads take at once, with two packs each.
+inline constexpr std::int64_t kPassElements = std::int64_t{2} * kThreads * kMaxPack;
 
 /// Divides numbers below 2^31 by a multiplication.
 struct Divisor {
@@ -28,13 +30,16 @@ struct Divisor {
     return {static_cast<std::uint32_t>(value), multiplier, shift};
   }
 #ifdef __CUDACC__
-  [[nodiscard]] __device__ std::uint32_t divide(std::uint32_t n) const { return (__umulhi(n, multiplier) + n) >> shift; }
+  [[nodiscard]] __device__ std::uint32_t divide(std::uint32_t n) const {
+    return (__umulhi(n, multiplier) + n) >> shift;
+  }
 #endif
 };
 
 /// The extents of a tile along the axes that are cut, 16 bits each. They are smaller at the far edges of the space.
 /// Field 0 is always 1, and stands for every axis that is not cut.
 struct Edges {
+  static constexpr int kMostCuts = 3;
   std::uint64_t fields;
 
   [[nodiscard]] TADPOLE_OP int extent(int cut) const { return static_cast<int>((fields >> (16 * cut)) & 0xffff); }
@@ -68,14 +73,24 @@ struct WalkAxis {
 /// the tile, and `step` elements apart in memory.
 struct Walk {
   std::int64_t step;
-  int packs;
+  /// A thread finds one of the first `starts` packs, and then steps along the last axis, `leap` at a time.
+  int starts;
+  int leap;
   std::uint8_t pack;
   std::uint8_t rank;
   /// A pack is one aligned access of 4, 8 or 16 bytes.
   bool vector;
+  /// A pack of 4, 8 or 16 bytes is aligned in the tile, whatever it is in memory.
+  bool alignedInTile;
   /// Other blocks read the same elements, which are worth keeping in the L1 cache.
   bool shared;
   WalkAxis axes[kMaxTileRank];
+};
+
+/// For an input that is broadcast within a tile and is kept small: element e of the tile is its (e / run) % count.
+struct Repeat {
+  Divisor run;
+  Divisor count;
 };
 
 struct TileOperand {
@@ -86,6 +101,10 @@ struct TileOperand {
   int mask;
   /// A full tile is one aligned run of memory, which threads can write straight from their registers.
   bool direct;
+  bool repeats;
+  Repeat repeat;
+  /// Just past its last byte in memory.
+  const std::byte* end;
   Walk walk;
   std::int64_t gridStrides[kMaxRank];
 };

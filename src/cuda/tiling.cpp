@@ -3,6 +3,7 @@
 #include <bit>
 #include <boost/container/static_vector.hpp>
 #include <numeric>
+#include <stdexcept>
 #include <string>
 
 namespace tadpole::cuda {
@@ -21,43 +22,53 @@ struct Run {
 };
 using Runs = boost::container::static_vector<Run, kMaxTileRank>;
 
+/// The largest power of two, up to `most`, at whose multiples all rows of the tile start.
+int alignmentInTile(const Runs& runs, int most) {
+  for (std::size_t k = 1; k < runs.size(); ++k) most |= runs[k].tileStride;
+  return most & -most;
+}
+
 /// The most elements, up to a vector of them, that every pack can move in one aligned access.
 int vectorElements(const TileOperand& operand, const Runs& runs, int gridRank) {
   if (operand.source.source != Source::Memory || runs[0].stride != 1 || runs[0].tileStride != 1) return 0;
   const int size = operand.source.size();
   std::int64_t offsets = (reinterpret_cast<std::intptr_t>(operand.source.data) | kVectorBytes) / size;
   for (int axis = 0; axis < gridRank; ++axis) offsets |= operand.gridStrides[axis];
-  for (const Run& run : std::span(runs.data() + 1, runs.size() - 1)) offsets |= run.stride | run.tileStride;
+  for (std::size_t k = 1; k < runs.size(); ++k) offsets |= runs[k].stride | runs[k].tileStride;
   const auto elements = static_cast<int>(offsets & -offsets);
   return elements * size >= 4 ? elements : 0;
 }
 
 /// Elements that are loaded or made one by one still share the search for their pack. Stores have none: neighbouring
 /// threads must write neighbouring elements.
-int packOf(const TileOperand& operand, const Run& inner, int vector, Tiling::Use use) {
-  const int most = kVectorBytes / operand.source.size();
-  if (use == Tiling::Use::Index || inner.tileStride != 1) return 1;
-  if (vector > 1 || use == Tiling::Use::Store) return std::max(vector, 1);
-  return static_cast<int>(ceilDiv(inner.extent, ceilDiv<std::int64_t>(inner.extent, most)));
+int packOf(const TileOperand& operand, const Runs& runs, int vector, Tiling::Use use) {
+  const int size = operand.source.size();
+  if (use == Tiling::Use::Index || runs[0].tileStride != 1) return 1;
+  if (vector * size >= 8 || use == Tiling::Use::Store) return std::max(vector, 1);
+  if (const int aligned = alignmentInTile(runs, kVectorBytes / size); aligned * size >= 4 && aligned > 1)
+    return aligned;
+  return static_cast<int>(ceilDiv(runs[0].extent, ceilDiv<std::int64_t>(runs[0].extent, kVectorBytes / size)));
 }
 
 }  // namespace
 
-int tileBytes() { return getenv("TB") ? atoi(getenv("TB")) : 32 << 10; }
-
 std::int64_t tileElements(std::int64_t total, std::int64_t budget, Gpu gpu) {
-  constexpr std::int64_t kLeast = kThreads * kMaxPack;
+  constexpr std::int64_t kTilesPerMultiprocessor = 8;
   constexpr std::int64_t kMost = 16 << 10;
-  const std::int64_t share = std::max(total / (std::int64_t{4} * gpu.multiprocessors), kLeast);
+  const std::int64_t share = std::max(total / (kTilesPerMultiprocessor * gpu.multiprocessors), kPassElements);
   return std::min({share, budget, kMost});
 }
 
 std::int64_t stretchGroup(loops::Boxes& boxes, int first, int last, std::int64_t most, int mostAxes) {
-  constexpr std::int64_t kAligned = 32;
+  // Pieces start at whole vectors, and long ones are whole passes of a block's threads.
+  const std::int64_t alignment = most >= 2 * kPassElements ? kPassElements : kVectorBytes;
   std::int64_t product = 1;
   for (int axis = last - 1; axis >= std::max(first, last - mostAxes); --axis) {
-    const std::int64_t multiple = product == 1 ? kAligned : kVectorBytes / std::gcd<std::int64_t>(product, kVectorBytes);
-    boxes.stretch(axis, most / product, std::min(multiple, static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(std::max<std::int64_t>(most / product / 2, 1)))));
+    const std::int64_t room = most / product;
+    const std::int64_t multiple =
+        product == 1 ? alignment : kVectorBytes / std::gcd<std::int64_t>(product, kVectorBytes);
+    boxes.stretch(axis, room,
+                  std::min<std::int64_t>(multiple, std::bit_floor<std::uint64_t>(std::max<std::int64_t>(room / 2, 1))));
     product *= boxes.extent(axis);
     if (!boxes.spans(axis)) break;
   }
@@ -65,7 +76,8 @@ std::int64_t stretchGroup(loops::Boxes& boxes, int first, int last, std::int64_t
 }
 
 int checkedCount(std::int64_t count) {
-  if (count > INT32_MAX) throw Error("the call has " + std::to_string(count) + " tiles, and a GPU takes at most 2^31 - 1");
+  if (count > INT32_MAX)
+    throw Error("the call has " + std::to_string(count) + " tiles, and a GPU takes at most 2^31 - 1");
   return static_cast<int>(count);
 }
 
@@ -80,6 +92,7 @@ Tiling::Tiling(const loops::Axes& axes, const loops::Boxes& boxes) : axes_(&axes
     const std::int64_t tiles = boxes.countAlong(axis);
     const auto shortfall = static_cast<std::uint64_t>((tiles * extent) - axes[axis].extent);
     if (extent > 1) {
+      if (cuts == Edges::kMostCuts) throw std::logic_error("a tile is cut along too many axes");
       cuts_[axis] = static_cast<std::uint8_t>(++cuts);
       grid_.full.fields |= static_cast<std::uint64_t>(extent) << (16 * cuts);
     }
@@ -87,24 +100,34 @@ Tiling::Tiling(const loops::Axes& axes, const loops::Boxes& boxes) : axes_(&axes
   }
 }
 
-void Tiling::describe(const loops::Operand& operand, int slot, std::span<const int> tileStrides, Use use, TileOperand& result) const {
+void Tiling::describe(const loops::Operand& operand, int slot, std::span<const int> tileStrides, Use use,
+                      TileOperand& result) const {
   result.source = operand;
   result.mask = ~0;
+  result.repeats = false;
   Walk& walk = result.walk;
   walk.shared = false;
 
-  Runs runs;
+  Runs unmerged;
   int gridRank = 0;
+  std::int64_t reach = 1;
   for (int axis = axes_->rank() - 1; axis >= 0; --axis) {
     const std::int64_t extent = boxes_->extent(axis);
     const std::int64_t stride = (*axes_)[axis].strides[slot];
     walk.shared |= stride == 0 && (*axes_)[axis].extent > 1;
+    reach += std::max<std::int64_t>(stride * ((*axes_)[axis].extent - 1), 0);
     if (!boxes_->spans(axis)) result.gridStrides[gridRank++] = stride * extent;
     if (extent == 1 || tileStrides[axis] == 0) continue;
-    const Run run{extent, stride, tileStrides[axis], cuts_[axis], cuts_[axis] != 0 ? 1 : extent};
+    unmerged.push_back({extent, stride, tileStrides[axis], cuts_[axis], cuts_[axis] != 0 ? 1 : extent});
+  }
+  result.end = operand.source == Source::Memory ? operand.data + (reach * operand.size()) : nullptr;
+  std::ranges::sort(unmerged, {}, &Run::tileStride);
+  Runs runs;
+  for (const Run& run : unmerged) {
     Run* inner = runs.empty() ? nullptr : &runs.back();
-    if (inner != nullptr && inner->cut == 0 && run.stride == inner->stride * inner->extent && run.tileStride == inner->tileStride * inner->extent) {
-      *inner = {inner->extent * extent, inner->stride, inner->tileStride, run.cut, inner->extent * run.scale};
+    if (inner != nullptr && inner->cut == 0 && run.stride == inner->stride * inner->extent &&
+        run.tileStride == inner->tileStride * inner->extent) {
+      *inner = {inner->extent * run.extent, inner->stride, inner->tileStride, run.cut, inner->extent * run.scale};
     } else {
       runs.push_back(run);
     }
@@ -116,32 +139,41 @@ void Tiling::describe(const loops::Operand& operand, int slot, std::span<const i
   }
 
   const int vector = vectorElements(result, runs, gridRank);
-  const int pack = packOf(result, runs[0], vector, use);
+  const int pack = packOf(result, runs, vector, use);
   walk.pack = static_cast<std::uint8_t>(pack);
   walk.vector = pack == vector;
+  walk.alignedInTile =
+      pack * operand.size() >= 4 && std::has_single_bit<unsigned>(pack) && alignmentInTile(runs, pack) == pack;
   walk.step = runs[0].stride;
   result.direct = runs.size() == 1 && vector * operand.size() == kVectorBytes && runs[0].extent % kMaxPack == 0;
 
   // From here on, the first run counts packs, and all scales count elements.
-  for (Run& run : std::span(runs.data() + 1, runs.size() - 1)) run.scale *= pack;
+  for (std::size_t k = 1; k < runs.size(); ++k) runs[k].scale *= pack;
   const auto distance = [](const Run& run) { return run.stride == 0 ? INT64_MAX : std::abs(run.stride); };
   if (use != Use::Index) {
     const Run packed = runs[0];
-    if (pack == 1 || packed.stride != 0) std::ranges::stable_sort(runs, {}, distance);
+    if (pack == 1 || packed.stride != 0)
+      std::ranges::sort(runs, {}, [&](const Run& run) { return std::pair(distance(run), run.tileStride); });
     Run& moved = *std::ranges::find(runs, packed.tileStride, &Run::tileStride);
-    moved = {ceilDiv<std::int64_t>(packed.extent, pack), packed.stride * pack, packed.tileStride * pack, packed.cut, packed.scale};
+    moved = {ceilDiv<std::int64_t>(packed.extent, pack), packed.stride * pack, packed.tileStride * pack, packed.cut,
+             packed.scale};
     // A run of one pack goes last, where nothing is divided by its extent.
     if (moved.extent == 1) std::rotate(&moved, &moved + 1, runs.data() + runs.size());
   }
   walk.rank = static_cast<std::uint8_t>(runs.size());
-  walk.packs = 1;
+  int across = 1;
   for (std::size_t k = 0; k < runs.size(); ++k) {
     const Run& run = runs[k];
-    walk.axes[k] = {run.stride, static_cast<std::uint32_t>(ceilDiv(std::int64_t{1} << 32, run.extent)),
-                    static_cast<std::uint16_t>(run.extent), static_cast<std::uint16_t>(run.tileStride),
-                    static_cast<std::uint32_t>(run.scale), static_cast<std::uint8_t>(run.cut)};
-    walk.packs *= static_cast<int>(run.extent);
+    walk.axes[k] = {run.stride,
+                    static_cast<std::uint32_t>(ceilDiv(std::int64_t{1} << 32, run.extent)),
+                    static_cast<std::uint16_t>(run.extent),
+                    static_cast<std::uint16_t>(run.tileStride),
+                    static_cast<std::uint32_t>(run.scale),
+                    static_cast<std::uint8_t>(run.cut)};
+    if (k + 1 < runs.size()) across *= static_cast<int>(run.extent);
   }
+  walk.leap = std::clamp<int>(kThreads / across, 1, runs.back().extent);
+  walk.starts = across * walk.leap;
 }
 
 }  // namespace tadpole::cuda

@@ -14,12 +14,14 @@ struct Gpu {
 };
 
 /// Shared memory for one block's tiles. Several blocks then fit a multiprocessor, and some load while others compute.
-int tileBytes();
+/// On an H100, 22 KiB to 43 KiB are within 1% of each other.
+inline constexpr int kTileBytes = 26 << 10;
 
 /// The elements of a tile: as many as `budget` allows, but few enough that a small call still fills the GPU.
 std::int64_t tileElements(std::int64_t total, std::int64_t budget, Gpu gpu);
 
-/// Takes in the axes of [first, last) from the last, while `most` elements and `mostAxes` axes allow. Gives the product.
+/// Takes in the axes of [first, last) from the last, while `most` elements and `mostAxes` axes allow. Gives the
+/// product.
 std::int64_t stretchGroup(loops::Boxes& boxes, int first, int last, std::int64_t most, int mostAxes);
 
 class Tiling {
@@ -39,7 +41,8 @@ class Tiling {
   };
 
   /// `tileStrides` place each axis in the operand's tile; 0 leaves out one along which it is broadcast.
-  void describe(const loops::Operand& operand, int slot, std::span<const int> tileStrides, Use use, TileOperand& result) const;
+  void describe(const loops::Operand& operand, int slot, std::span<const int> tileStrides, Use use,
+                TileOperand& result) const;
 
  private:
   const loops::Axes* axes_;

@@ -42,7 +42,8 @@ std::string reference(const std::vector<Family>& families) {
     out << "\n## " << family[0].familyName << " (family " << family[0].family << ")\n\n"
         << "| opNum | name | types | formula | params | float error |\n|---|---|---|---|---|---|\n";
     for (const tadpole_op_info& op : family) {
-      out << "| " << op.opNum << " | " << op.name << " | " << op.types << " | `" << op.formula << "` | " << op.params << " | " << op.accuracy << " |\n";
+      out << "| " << op.opNum << " | " << op.name << " | " << op.types << " | `" << op.formula << "` | " << op.params
+          << " | " << op.accuracy << " |\n";
     }
   }
   return out.str();
@@ -50,10 +51,12 @@ std::string reference(const std::vector<Family>& families) {
 
 std::string cHeader(const std::vector<Family>& families) {
   std::ostringstream out;
-  out << "/* The opNum of every op. " << kNotice << " */\n#ifndef TADPOLE_OP_NUMBERS_H_\n#define TADPOLE_OP_NUMBERS_H_\n\n/* clang-format off */\n";
+  out << "/* The opNum of every op. " << kNotice
+      << " */\n#ifndef TADPOLE_OP_NUMBERS_H_\n#define TADPOLE_OP_NUMBERS_H_\n\n/* clang-format off */\n";
   for (const Family& family : families) {
     out << "enum {\n";
-    for (const tadpole_op_info& op : family) out << "  TADPOLE_" << upperCase(op.familyName) << "_" << op.name << " = " << op.opNum << ",\n";
+    for (const tadpole_op_info& op : family)
+      out << "  TADPOLE_" << upperCase(op.familyName) << "_" << op.name << " = " << op.opNum << ",\n";
     out << "};\n";
   }
   out << "/* clang-format on */\n\n#endif /* TADPOLE_OP_NUMBERS_H_ */\n";
@@ -69,7 +72,8 @@ int main(int argc, char** argv) {
     return 2;
   }
   const std::vector<Family> families = readTables();
-  const std::map<std::string, std::string> files{{"docs/ops.md", reference(families)}, {"include/op_numbers.h", cHeader(families)}};
+  const std::map<std::string, std::string> files{{"docs/ops.md", reference(families)},
+                                                 {"include/op_numbers.h", cHeader(families)}};
   int status = 0;
   for (const auto& [name, wanted] : files) {
     const std::filesystem::path path = std::filesystem::path(arguments[0]) / name;

@@ -44,9 +44,10 @@ Real pick(bool first, Real x, Real y) {
   return first ? x : y;
 }
 
-/// x^(y - 1), where y - 1 may round to an integer although y is none.
+/// x^(y - 1), where y - 1 may round to an integer of the wrong kind.
 Real powerLessOne(Real x, Real y) {
-  if (std::trunc(y) == y) return std::pow(x, y - 1);
+  if (std::fmod(y, 2) == 0) return std::copysign(std::pow(abs(x), y - 1), x);
+  if (std::trunc(y) == y) return std::pow(abs(x), y - 1);
   return x < 0 && std::isfinite(x) ? kNan : std::pow(abs(x), y - 1);
 }
 
@@ -81,7 +82,7 @@ const MapReferences& binaryReferences() {
       {"Axpy", {kCompound, REAL(sumOf({p[0] * x, y})), WHOLE(times(static_cast<Whole>(e.p[0]), x) + y), {3}}},
       {"Pow", {kElementary, REAL(std::pow(x, y)), WHOLE(power(x, y))}},
       {"ReversePow", {kElementary, REAL(std::pow(y, x)), WHOLE(power(y, x))}},
-      {"PowDerivative", {kCompound, REAL({y * powerLessOne(x, y), powerLessOne(x, y)})}},
+      {"PowDerivative", {kCompound, REAL(y * powerLessOne(x, y))}},
       {"Atan2", {kElementary, REAL(std::atan2(y, x))}},
       {"LogX", {kCompound, REAL(std::log(x) / std::log(y))}},
       {"IGamma", {kCompound, REAL(regularisedGamma(x, y, false))}},
@@ -106,10 +107,13 @@ const MapReferences& binaryReferences() {
       {"LstmClip", {kExact, REAL(x > y ? y : raised(x, -y))}},
       {"SXELogitsSmoother", {kCompound, REAL(sumOf({x * (1 - y), y / 2}))}},
       {"LogPoissonLoss", {kCompound, REAL(sumOf({std::exp(y), -x * y}))}},
-      {"LogPoissonLossFull", {kCompound, REAL(sumOf({std::exp(y), -x * y, x * std::log(x), -x, std::log(2 * std::numbers::pi_v<Real> * x) / 2}))}},
+      {"LogPoissonLossFull",
+       {kCompound,
+        REAL(sumOf({std::exp(y), -x * y, x * std::log(x), -x, std::log(2 * std::numbers::pi_v<Real> * x) / 2}))}},
       {"RelativeError", {kCompound, REAL(relativeError(x, y))}},
       {"BinaryRelativeError", {kExact, REAL(truth(relativeError(x, y) > p[0])), nullptr, {0.3173}}},
-      {"BinaryMinimumAbsoluteRelativeError", {kExact, REAL(truth(relativeError(x, y) > p[0] && abs(x - y) >= p[1])), nullptr, {0.3173, 1.1}}},
+      {"BinaryMinimumAbsoluteRelativeError",
+       {kExact, REAL(truth(relativeError(x, y) > p[0] && abs(x - y) >= p[1])), nullptr, {0.3173, 1.1}}},
       {"LogicalAnd", {kExact, REAL(truth(x != 0 && y != 0))}},
       {"LogicalOr", {kExact, REAL(truth(x != 0 || y != 0))}},
       {"LogicalXor", {kExact, REAL(truth((x != 0) != (y != 0)))}},

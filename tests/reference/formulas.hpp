@@ -6,8 +6,15 @@
 
 #include "reference/reference.hpp"
 
-#define REAL(...) []([[maybe_unused]] const Element& e) -> Terms { [[maybe_unused]] const auto& [x, y, in, p, type, output] = e; return __VA_ARGS__; }
-#define WHOLE(...) []([[maybe_unused]] Whole x, [[maybe_unused]] Whole y, [[maybe_unused]] const Element& e) -> Whole { return __VA_ARGS__; }
+#define REAL(...)                                                 \
+  []([[maybe_unused]] const Element& e) -> Terms {                \
+    [[maybe_unused]] const auto& [x, y, in, p, type, output] = e; \
+    return __VA_ARGS__;                                           \
+  }
+#define WHOLE(...)                                                                                     \
+  []([[maybe_unused]] Whole x, [[maybe_unused]] Whole y, [[maybe_unused]] const Element& e) -> Whole { \
+    return __VA_ARGS__;                                                                                \
+  }
 
 namespace tadpole::test {
 
@@ -21,7 +28,8 @@ inline Real sechSquared(Real v) { return 1 / square(std::cosh(v)); }
 
 inline Terms sumOf(std::initializer_list<Real> terms) {
   Terms sum{0};
-  for (const Real term : terms) sum = {sum.value + term, std::max(sum.largest, abs(term))};
+  for (const Real term : terms)
+    sum = {sum.value + term, std::isfinite(term) ? std::max(sum.largest, abs(term)) : sum.largest};
   return sum;
 }
 

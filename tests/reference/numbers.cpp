@@ -21,7 +21,9 @@ Format formatOf(DataType type) {
 
 int bitsOf(DataType type) { return type == DataType::BOOL ? 1 : 8 * sizeOf(type); }
 
-int exponentOf(Format format, Real value) { return std::max(value == 0 ? -format.bias : std::ilogb(value), 1 - format.bias); }
+int exponentOf(Format format, Real value) {
+  return std::max(value == 0 ? -format.bias : std::ilogb(value), 1 - format.bias);
+}
 
 }  // namespace
 
@@ -88,17 +90,21 @@ Real decode(DataType type, const std::byte* from) {
   const std::uint64_t fraction = bits & (one - 1);
   Real magnitude = fraction == 0 ? kInf : kNan;
   if (field <= 2 * format.bias) {
-    magnitude = std::ldexp(static_cast<Real>(fraction + (field == 0 ? 0 : one)), std::max(field, 1) - format.bias - format.fractionBits);
+    magnitude = std::ldexp(static_cast<Real>(fraction + (field == 0 ? 0 : one)),
+                           std::max(field, 1) - format.bias - format.fractionBits);
   }
   return (bits >> (bitsOf(type) - 1)) != 0 ? -magnitude : magnitude;
 }
 
 DataType promoted(const std::vector<DataType>& types) {
-  if (std::ranges::any_of(types, isFloat)) return std::ranges::count(types, DataType::DOUBLE) > 0 ? DataType::DOUBLE : DataType::FLOAT32;
+  if (std::ranges::any_of(types, isFloat))
+    return std::ranges::count(types, DataType::DOUBLE) > 0 ? DataType::DOUBLE : DataType::FLOAT32;
   // The narrowest type that holds them all.
   using enum DataType;
   for (const DataType candidate : {BOOL, UINT8, INT8, UINT16, INT16, UINT32, INT32, UINT64, INT64}) {
-    const auto holds = [candidate](DataType type) { return lowestOf(type) >= lowestOf(candidate) && highestOf(type) <= highestOf(candidate); };
+    const auto holds = [candidate](DataType type) {
+      return lowestOf(type) >= lowestOf(candidate) && highestOf(type) <= highestOf(candidate);
+    };
     if (std::ranges::all_of(types, holds)) return candidate;
   }
   return DOUBLE;

@@ -45,7 +45,8 @@ Expected entropy(const Tad& t) { return TOTAL(x == 0 ? 0 : -x * std::log(x)); }
 
 Expected logOf(const Tad& t, Expected sum) {
   if (abs(sum.value) < sum.tolerance) return {0, kInf};
-  return {std::log(sum.value), sum.value > 0 ? (sum.tolerance / sum.value) + (boundOf(t) * abs(std::log(sum.value))) : 0};
+  return {std::log(sum.value),
+          sum.value > 0 ? (sum.tolerance / sum.value) + (boundOf(t) * abs(std::log(sum.value))) : 0};
 }
 
 /// The first NaN, or else the first element with the largest key.
@@ -64,7 +65,9 @@ Real indexOfMatch(const Tad& t, bool last) {
   return found;
 }
 
-Real at(const Tad& t, Real index, Real ofNothing) { return t.x.empty() ? ofNothing : t.x[static_cast<std::size_t>(index)]; }
+Real at(const Tad& t, Real index, Real ofNothing) {
+  return t.x.empty() ? ofNothing : t.x[static_cast<std::size_t>(index)];
+}
 Real top(const Tad& t) { return isFloat(t.type) ? kInf : highestOf(t.type); }
 Real bottom(const Tad& t) { return isFloat(t.type) ? -kInf : lowestOf(t.type); }
 Real absolute(const Tad& t, Real x) { return isFloat(t.type) ? abs(x) : wrapTo(t.type, static_cast<Whole>(abs(x))); }
@@ -99,7 +102,9 @@ Expected jaccard(const Tad& t) {
   const Real ratio = smaller.value / larger.value;
   if (std::isnan(TOTAL(x + y).value)) return {kNan};
   if (!std::isfinite(larger.value + smaller.value)) return {0, kInf};
-  return {1 - ratio, std::isfinite(ratio) ? boundOf(t) + ((smaller.tolerance + (abs(ratio) * larger.tolerance)) / abs(larger.value)) : 0};
+  return {1 - ratio, std::isfinite(ratio)
+                         ? boundOf(t) + ((smaller.tolerance + (abs(ratio) * larger.tolerance)) / abs(larger.value))
+                         : 0};
 }
 
 bool matches(Real x, Real y, Real e) {
@@ -121,7 +126,8 @@ Results softmax(const Tad& t, bool logarithmic) {
     const Real log = (x - largest) - logSum;
     const Real inputEffect = std::isfinite(log) ? ulpOf(t.type, x) + ulpOf(t.type, largest) : 0;
     const Real value = logarithmic ? log : std::exp(log);
-    const Real own = std::isfinite(value) ? kCompound * ulpOf(t.type, logarithmic ? std::max(abs(log), 1.0L) : value) : 0;
+    const Real own =
+        std::isfinite(value) ? kCompound * ulpOf(t.type, logarithmic ? std::max(abs(log), 1.0L) : value) : 0;
     results.push_back({value, own + (inputEffect * (logarithmic ? 1 : value))});
   }
   return results;

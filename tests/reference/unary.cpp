@@ -13,7 +13,9 @@ Real finite(Real x) { return std::clamp(x, -1e4L, 1e4L); }
 Real softPlus(Real x) { return x > 100 ? x : std::log1p(std::exp(x)); }
 Real gate(Real x, Real share) { return x > 1e4L ? x : finite(x) * share; }
 Terms gateSlope(Real v, Real w) { return sumOf({sigmoid(v), w * sigmoid(v) * sigmoid(-v)}); }
-Real geluArgument(Real x, Real cubic) { return 2 * std::sqrt(2 / std::numbers::pi_v<Real>) * (x + (cubic * x * x * x)); }
+Real geluArgument(Real x, Real cubic) {
+  return 2 * std::sqrt(2 / std::numbers::pi_v<Real>) * (x + (cubic * x * x * x));
+}
 Real rationalArgument(Real x) { return std::min(2 * abs(x) / 3, 1e400L); }
 Real rationalExcess(Real d) { return d + (d * d) + (1.41645L * d * d * d * d); }
 Real clip(Real x, Real low, Real high) { return x > high ? high : std::max(x, low); }
@@ -75,7 +77,11 @@ const MapReferences& unaryReferences() {
       {"Affine", {kCompound, REAL(sumOf({p[0] * x, p[1]})), nullptr, {1.7, -0.3}}},
       {"ClipByValue", {kExact, REAL(clip(x, p[0], p[1])), nullptr, {1, 3}}},
       {"CompareAndSetTransform", {kExact, REAL(condition(x, p[0], p[2], p[3]) ? p[1] : x), nullptr, {1.5, 1, 0, 6}}},
-      {"Stabilize", {kCompound, REAL(abs(x * p[0]) > 3.79297773665L ? std::copysign(3.79297773665L, x * p[0]) / p[0] : x), nullptr, {-1.5}}},
+      {"Stabilize",
+       {kCompound,
+        REAL(abs(x * p[0]) > 3.79297773665L ? std::copysign(3.79297773665L, x * p[0]) / p[0] : x),
+        nullptr,
+        {-1.5}}},
       {"StabilizeFP16", {kExact, REAL(x <= 0 ? 0x1p-14L : x)}},
       {"SetRange", {kRounded, REAL(setRange(e)), nullptr, {-1, 2}}},
       {"TanDerivative", {kCompound, REAL(1 / square(std::cos(x)))}},
@@ -105,9 +111,11 @@ const MapReferences& unaryReferences() {
       {"GELU", {kCompound, REAL(gate(x, sigmoid(1.702L * x)))}},
       {"GELUDerivative", {kCompound, REAL(gateSlope(1.702L * x, 1.702L * finite(x)))}},
       {"PreciseGELU", {kCompound, REAL(gate(x, sigmoid(geluArgument(x, 0.044715L))))}},
-      {"PreciseGELUDerivative", {kCompound, REAL(gateSlope(geluArgument(x, 0.044715L), geluArgument(finite(x), 3 * 0.044715L)))}},
+      {"PreciseGELUDerivative",
+       {kCompound, REAL(gateSlope(geluArgument(x, 0.044715L), geluArgument(finite(x), 3 * 0.044715L)))}},
       {"Mish", {kCompound, REAL(gate(x, std::tanh(softPlus(x))))}},
-      {"MishDerivative", {kCompound, REAL(sumOf({std::tanh(softPlus(x)), finite(x) * sigmoid(x) * sechSquared(softPlus(x))}))}},
+      {"MishDerivative",
+       {kCompound, REAL(sumOf({std::tanh(softPlus(x)), finite(x) * sigmoid(x) * sechSquared(softPlus(x))}))}},
       {"IsInf", {kExact, REAL(truth(std::isinf(x)))}},
       {"IsNan", {kExact, REAL(truth(std::isnan(x)))}},
       {"IsFinite", {kExact, REAL(truth(std::isfinite(x)))}},

@@ -23,7 +23,8 @@ OpRow findRow(const std::string& family, const std::string& name) {
 }
 
 std::string Request::describe() const {
-  std::string text = family + " " + name + " along " + formatExtents(dimensions) + " with params " + testing::PrintToString(params);
+  std::string text =
+      family + " " + name + " along " + formatExtents(dimensions) + " with params " + testing::PrintToString(params);
   for (const Tensor& input : inputs) text += "\n  in  " + input.describe();
   for (const Tensor& output : outputs) text += "\n  out " + output.describe();
   return text;
@@ -88,7 +89,8 @@ void BackendTest::expectRefusal(const Request& request, const std::string& cause
 }
 
 testing::AssertionResult agree(const Values& actual, const Values& wanted, Real relative) {
-  if (actual.size() != wanted.size()) return testing::AssertionFailure() << actual.size() << " values, not " << wanted.size();
+  if (actual.size() != wanted.size())
+    return testing::AssertionFailure() << actual.size() << " values, not " << wanted.size();
   for (std::size_t i = 0; i < actual.size(); ++i) {
     if (actual[i] == wanted[i] || (std::isnan(actual[i]) && std::isnan(wanted[i]))) continue;
     if (std::isfinite(wanted[i]) && std::abs(actual[i] - wanted[i]) <= relative * std::abs(wanted[i])) continue;

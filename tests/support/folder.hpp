@@ -20,7 +20,8 @@ class Folder {
   std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
 
  private:
-  std::filesystem::path path_ = std::filesystem::temp_directory_path() / ("tadpole-" + std::to_string(std::random_device{}()));
+  std::filesystem::path path_ =
+      std::filesystem::temp_directory_path() / ("tadpole-" + std::to_string(std::random_device{}()));
 };
 
 }  // namespace tadpole::test

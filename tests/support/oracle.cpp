@@ -183,8 +183,8 @@ std::optional<DataType> computeTypeOf(const Request& request) {
   const bool needsFloatZ = row.family == TADPOLE_TRANSFORM_FLOAT || row.family == TADPOLE_REDUCE_FLOAT ||
                            row.family == TADPOLE_REDUCE3 || row.family == TADPOLE_SUMMARY_STATS;
   const std::string accepted = row.types;
-  if ((needsFloatZ && !isFloat(z)) || (accepted == "float" && !isFloat(type)) || (accepted == "int" && !isInteger(type)) ||
-      (accepted == "numeric" && type == BOOL)) {
+  if ((needsFloatZ && !isFloat(z)) || (accepted == "float" && !isFloat(type)) ||
+      (accepted == "int" && !isInteger(type)) || (accepted == "numeric" && type == BOOL)) {
     return std::nullopt;
   }
   return type;
@@ -211,11 +211,13 @@ testing::AssertionResult matchesReference(const BackendTest& backend, const Requ
 
   for (int k = 0; k < std::ssize(request.outputs); ++k) {
     const Values actual = request.outputs[k].values();
-    const auto expected = isMap(row) ? expectedOfMap(request, row, operands, k) : expectedOfReduction(request, row, operands);
+    const auto expected =
+        isMap(row) ? expectedOfMap(request, row, operands, k) : expectedOfReduction(request, row, operands);
     for (std::size_t i = 0; i < actual.size(); ++i) {
       if (admits(expected[i], actual[i], counts(row) ? INT64 : *type, request.outputs[k].type())) continue;
       std::ostringstream text;
-      text << std::setprecision(20) << "element " << i << " of output " << k << " is " << actual[i] << ", not " << expected[i].value << " within " << expected[i].tolerance;
+      text << std::setprecision(20) << "element " << i << " of output " << k << " is " << actual[i] << ", not "
+           << expected[i].value << " within " << expected[i].tolerance;
       for (std::size_t input = 0; isMap(row) && input < request.inputs.size(); ++input) {
         text << "; input " << operands.inputs[input][partnersOf(request, row, input)[i]];
       }

@@ -22,10 +22,17 @@ Extents stretchable(Extents extents, Rng& rng) {
 
 Shapes fieldShapes(const std::string& name, const Extents& extents, Rng& rng) {
   const std::size_t gdim = 2 + (rng() % 2);
-  const std::map<std::string, std::pair<std::size_t, std::size_t>> counts{
-      {"OpChSign", {gdim, gdim}},        {"OpColV", {gdim + 1, gdim}}, {"OpColV3c", {gdim + 1, gdim}}, {"OpAdd2cm", {2 * gdim, gdim}},
-      {"OpAdd2Col", {(2 * gdim) + 1, gdim}}, {"VDot3", {6, 1}},        {"VCross", {6, 3}},             {"Where", {3, 1}}};
-  const auto [inputs, outputs] = counts.contains(name) ? counts.at(name) : std::pair<std::size_t, std::size_t>{name.ends_with("Backward") ? 2 : 1, 1};
+  const std::map<std::string, std::pair<std::size_t, std::size_t>> counts{{"OpChSign", {gdim, gdim}},
+                                                                          {"OpColV", {gdim + 1, gdim}},
+                                                                          {"OpColV3c", {gdim + 1, gdim}},
+                                                                          {"OpAdd2cm", {2 * gdim, gdim}},
+                                                                          {"OpAdd2Col", {(2 * gdim) + 1, gdim}},
+                                                                          {"VDot3", {6, 1}},
+                                                                          {"VCross", {6, 3}},
+                                                                          {"Where", {3, 1}}};
+  const auto [inputs, outputs] = counts.contains(name)
+                                     ? counts.at(name)
+                                     : std::pair<std::size_t, std::size_t>{name.ends_with("Backward") ? 2 : 1, 1};
   return {std::vector(inputs, extents), std::vector(outputs, extents), {}};
 }
 
@@ -52,7 +59,8 @@ Shapes mapShapes(const OpRow& row, const Extents& extents, const Extents& dimens
 Shapes reductionShapes(const OpRow& row, const Extents& extents, const Extents& dimensions, Rng& rng) {
   const std::uint64_t axes = spannedAxes(dimensions, extents.size());
   Extents keptAsOnes = extents;
-  for (std::size_t axis = 0; axis < extents.size(); ++axis) keptAsOnes[axis] = ((axes >> axis) & 1) != 0 ? 1 : extents[axis];
+  for (std::size_t axis = 0; axis < extents.size(); ++axis)
+    keptAsOnes[axis] = ((axes >> axis) & 1) != 0 ? 1 : extents[axis];
   Shapes shapes{{extents}, {rng() % 2 == 0 ? keptAsOnes : extentsOf(extents, ~axes)}, dimensions};
   if (mapsTads(row)) shapes.outputs = {extents};
   if (row.family != TADPOLE_REDUCE3) return shapes;
@@ -75,8 +83,11 @@ Shapes reductionShapes(const OpRow& row, const Extents& extents, const Extents& 
 
 Real drawSpecial(DataType type, Rng& rng) {
   const Real top = highestOf(type);
-  if (!isFloat(type)) return oneOf(rng, std::array{lowestOf(type), lowestOf(type) + 1, top, top - 1, std::floor(top * unit(rng)), 7.0L, 32.0L, 64.0L});
-  const Real size = oneOf(rng, std::array{0.0L, kInf, kNan, top, ulpOf(type, 0), 0.5L, 100 * unit(rng), std::pow(top, (2 * unit(rng)) - 1)});
+  if (!isFloat(type))
+    return oneOf(rng, std::array{lowestOf(type), lowestOf(type) + 1, top, top - 1, std::floor(top * unit(rng)), 7.0L,
+                                 32.0L, 64.0L});
+  const Real size = oneOf(rng, std::array{0.0L, kInf, kNan, top, ulpOf(type, 0), 0.5L, 100 * unit(rng),
+                                          std::pow(top, (2 * unit(rng)) - 1)});
   return rng() % 2 == 0 ? size : -size;
 }
 
@@ -111,9 +122,16 @@ DataType usualOutputType(const OpRow& row, DataType x) {
   return needsFloat && !isFloat(x) ? FLOAT32 : x;
 }
 
-Request makeRequest(const OpRow& row, const Extents& extents, const Extents& dimensions, const MakeTensor& make, Rng& rng) {
-  const Shapes shapes = isMap(row) ? mapShapes(row, extents, dimensions, rng) : reductionShapes(row, extents, dimensions, rng);
-  Request request{row.familyName, row.name, {}, {}, shapes.dimensions, isMap(row) ? mapReferenceOf(row)->params : reduceReferenceOf(row)->params};
+Request makeRequest(const OpRow& row, const Extents& extents, const Extents& dimensions, const MakeTensor& make,
+                    Rng& rng) {
+  const Shapes shapes =
+      isMap(row) ? mapShapes(row, extents, dimensions, rng) : reductionShapes(row, extents, dimensions, rng);
+  Request request{row.familyName,
+                  row.name,
+                  {},
+                  {},
+                  shapes.dimensions,
+                  isMap(row) ? mapReferenceOf(row)->params : reduceReferenceOf(row)->params};
   for (const Extents& own : shapes.inputs) {
     request.inputs.push_back(make(static_cast<int>(request.inputs.size()), own));
     fill(request.inputs.back(), row, rng);

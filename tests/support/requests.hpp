@@ -11,7 +11,8 @@ namespace tadpole::test {
 using MakeTensor = std::function<Tensor(int index, const Extents& extents)>;
 
 /// A call in one of the modes of its family, chosen at random, over an index space of these extents.
-Request makeRequest(const OpRow& row, const Extents& extents, const Extents& dimensions, const MakeTensor& make, Rng& rng);
+Request makeRequest(const OpRow& row, const Extents& extents, const Extents& dimensions, const MakeTensor& make,
+                    Rng& rng);
 
 /// The type that z usually has for an x of this type.
 DataType usualOutputType(const OpRow& row, DataType x);

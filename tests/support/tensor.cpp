@@ -52,7 +52,8 @@ Tensor::Tensor(DataType type, Extents extents, Layout layout) : type_(type), ext
   allocate(layout == Layout::Misaligned ? 1 : 0);
 }
 
-Tensor::Tensor(DataType type, Extents extents, const Values& values, Layout layout) : Tensor(type, std::move(extents), layout) {
+Tensor::Tensor(DataType type, Extents extents, const Values& values, Layout layout)
+    : Tensor(type, std::move(extents), layout) {
   assign(values);
 }
 
@@ -99,7 +100,8 @@ Tensor Tensor::view(Extents extents, Extents strides, std::int64_t offset) const
 }
 
 std::string Tensor::describe() const {
-  return nameOf(type_) + formatExtents(extents_) + " strides " + formatExtents(strides_) + " at " + std::to_string(offset_);
+  return nameOf(type_) + formatExtents(extents_) + " strides " + formatExtents(strides_) + " at " +
+         std::to_string(offset_);
 }
 
 void Tensor::assign(const Values& values) const {
@@ -111,7 +113,8 @@ void Tensor::assign(const Values& values) const {
 
 Values Tensor::values() const {
   Values values;
-  for (const std::int64_t offset : offsetsOf(extents_, strides_)) values.push_back(decode(type_, &memory_->host[byteOffset(offset)]));
+  for (const std::int64_t offset : offsetsOf(extents_, strides_))
+    values.push_back(decode(type_, &memory_->host[byteOffset(offset)]));
   return values;
 }
 
@@ -144,7 +147,8 @@ tadpole_array Tensor::upload(int device) const {
 
 void Tensor::download() const {
   if (memory_->device == 0) return;
-  require(tadpole_copy(memory_->host.data(), 0, memory_->onDevice.get(), memory_->device, std::ssize(memory_->host), nullptr));
+  require(tadpole_copy(memory_->host.data(), 0, memory_->onDevice.get(), memory_->device, std::ssize(memory_->host),
+                       nullptr));
 }
 
 }  // namespace tadpole::test

@@ -9,8 +9,8 @@ struct CopyPws : Binary {
   static constexpr Spec kSpec{.formula = "y"};
   template <class T>
   TADPOLE_OP static T op(T /*x*/, T y) {
- return y;
- }
+    return y;
+  }
 };
 
 using Copy2 = CopyPws;
@@ -19,49 +19,50 @@ struct MaxPairwise : Binary {
   static constexpr Spec kSpec{.formula = "if x > y then x else y; NaN if either is"};
   template <class T>
   TADPOLE_OP static T op(T x, T y) {
- return math::max(x, y);
- }
+    return math::max(x, y);
+  }
 };
 
 struct MinPairwise : Binary {
   static constexpr Spec kSpec{.formula = "if x < y then x else y; NaN if either is"};
   template <class T>
   TADPOLE_OP static T op(T x, T y) {
- return math::min(x, y);
- }
+    return math::min(x, y);
+  }
 };
 
 struct AMaxPairwise : Binary {
   static constexpr Spec kSpec{.formula = "if abs(x) > abs(y) then x else y; NaN if either is"};
   template <class T>
   TADPOLE_OP static T op(T x, T y) {
- return ((math::magnitude(x) > math::magnitude(y)) | math::isNan(x)) ? x : y;
- }
+    return ((math::magnitude(x) > math::magnitude(y)) | math::isNan(x)) ? x : y;
+  }
 };
 
 struct AMinPairwise : Binary {
   static constexpr Spec kSpec{.formula = "if abs(x) < abs(y) then x else y; NaN if either is"};
   template <class T>
   TADPOLE_OP static T op(T x, T y) {
- return ((math::magnitude(x) < math::magnitude(y)) | math::isNan(x)) ? x : y;
- }
+    return ((math::magnitude(x) < math::magnitude(y)) | math::isNan(x)) ? x : y;
+  }
 };
 
 struct ReplaceNans : Binary {
   static constexpr Spec kSpec{.formula = "if isnan(x) then y else x"};
   template <std::floating_point T>
   TADPOLE_OP static T op(T x, T y) {
- return math::isNan(x) ? y : x;
- }
+    return math::isNan(x) ? y : x;
+  }
 };
 
 struct CompareAndSet : Binary {
-  static constexpr Spec kSpec{.formula = "if cond(y, p0, p2, p3) then y else x", .params = "p0 = comparison value, p1 unused, p2 = eps, p3 = mode"};
+  static constexpr Spec kSpec{.formula = "if cond(y, p0, p2, p3) then y else x",
+                              .params = "p0 = comparison value, p1 unused, p2 = eps, p3 = mode"};
   static void prepare(const Params& p) { p.storeCondition(p[0], p[2], p[3]); }
   template <class T>
   TADPOLE_OP static T op(const Constants& c, T x, T y) {
- return Condition::holds(c, y) ? y : x;
- }
+    return Condition::holds(c, y) ? y : x;
+  }
 };
 
 struct CompareAndReplace : Binary {
@@ -69,8 +70,8 @@ struct CompareAndReplace : Binary {
   static void prepare(const Params& p) { CompareAndSet::prepare(p); }
   template <class T>
   TADPOLE_OP static T op(const Constants& c, T x, T y) {
- return Condition::holds(c, x) ? y : x;
- }
+    return Condition::holds(c, x) ? y : x;
+  }
 };
 
 }  // namespace tadpole::ops::binary

@@ -12,10 +12,9 @@
 namespace tadpole::math {
 
 template <int Bytes>
-using UnsignedOfSize =
-    std::conditional_t<Bytes == 1, std::uint8_t,
-                       std::conditional_t<Bytes == 2, std::uint16_t,
-                                          std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
+using UnsignedOfSize = std::conditional_t<
+    Bytes == 1, std::uint8_t,
+    std::conditional_t<Bytes == 2, std::uint16_t, std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
 template <class T>
 using Bits = UnsignedOfSize<sizeof(T)>;
 template <class T>

@@ -71,9 +71,10 @@ TADPOLE_OP T nearestRemainder(T x, T y) {
     const T remainder = truncatedRemainder(x, y);
     const auto here = magnitude(remainder);
     const auto beyond = subtract(magnitude(y), here);
-    const bool roundsAway = (here > beyond) | ((here == beyond) & ((divide(x, y) & 1) != 0));
-    const T away = isNegative(remainder) == isNegative(y) ? subtract(remainder, y) : add(remainder, y);
-    return roundsAway ? away : remainder;
+    // At a tie, an odd quotient goes on to the even one.
+    const auto odd = static_cast<Magnitude<T>>(divide(x, y) & 1);
+    const T toward = isNegative(static_cast<T>(remainder ^ y)) ? negate(y) : y;
+    return subtract(remainder, add(here, odd) > beyond ? toward : T{0});
   }
 }
 

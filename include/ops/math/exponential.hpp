@@ -19,6 +19,8 @@ inline constexpr T kLn2Low = static_cast<T>(0.693147180559945309417232121458L - 
 template <class T>
 inline constexpr T kExpNegligible = kIsFloat32<T> ? 18 : 38;
 
+inline constexpr float kExpTail[] = {0.00139262508F, 0.00836323288F, 0.0416665542F, 0.166665767F, 0.5F};
+
 /// 2^n for an n in two's complement whose power is normal. Only its low bits count.
 template <class T>
 TADPOLE_OP T powerOfTwo(Bits<T> n) {
@@ -37,7 +39,7 @@ struct ExpParts {
     const T r = mulAdd(n, -kLn2Low<T>, mulAdd(n, -kLn2High<T>, x)) + correction;
     T tail;  // (exp(r) - 1 - r) / r^2 for |r| <= ln(2) / 2
     if constexpr (kIsFloat32<T>) {
-      tail = polynomial(r, 0.00139262508F, 0.00836323288F, 0.0416665542F, 0.166665767F, 0.5F);
+      tail = polynomial(r, kExpTail[0], kExpTail[1], kExpTail[2], kExpTail[3], kExpTail[4]);
     } else {
       tail = polynomial(r, 2.09147553258932e-09, 2.5105312729622103e-08, 2.755727347871858e-07, 2.755725517000089e-06,
                         2.480158732567746e-05, 0.0001984126987500228, 0.0013888888888883711, 0.008333333333326084,
@@ -70,6 +72,25 @@ TADPOLE_OP T exp(T x) {
   return parts.scale(1 + parts.fraction);
 }
 
+/// exp for x <= 40. There one scaling is enough, if 2^-64 of it goes into the coefficients.
+template <class T>
+TADPOLE_OP T expOfModest(T x) {
+  if constexpr (kIsFloat32<T>) {
+    constexpr float kLifted = kRounder<float> + kExponentBias<float> + 64;
+    constexpr float kDown = 0x1p-64F;
+    const float v = atLeast(x, -kExpLimit<float>);
+    const float shifted = mulAdd(v, static_cast<float>(kLog2E), kLifted);
+    const float n = shifted - kLifted;
+    const float r = mulAdd(n, -kLn2Low<float>, mulAdd(n, -kLn2High<float>, v));
+    const float fraction = polynomial(r, kExpTail[0] * kDown, kExpTail[1] * kDown, kExpTail[2] * kDown,
+                                      kExpTail[3] * kDown, kExpTail[4] * kDown, kDown, kDown);
+    return fraction * bitCast<float>(bitCast<std::uint32_t>(shifted) << kFractionBits<float>);
+  } else {
+    const ExpParts<T> parts(atLeast(x, -kExpLimit<T>));
+    return parts.scale(1 + parts.fraction);
+  }
+}
+
 template <class T>
 TADPOLE_OP T expm1(T x) {
   const ExpParts<T> parts(clamp(x, -kExpNegligible<T>, kExpLimit<T>));
@@ -90,7 +111,7 @@ struct LogParts {
     const auto rootOfHalf = bitCast<Word>(static_cast<T>(0.70710678118654752440));
     const bool subnormal = x < kMinNormal<T>;
     const Word word = bitCast<Word>(x * (subnormal ? kTwoToFractionBits : T{1})) + (bitCast<Word>(T{1}) - rootOfHalf);
-    fraction = bitCast<T>((word & ((Word{1} << kFractionBits<T>) - 1)) + rootOfHalf) - 1;
+    fraction = bitCast<T>((word & ((Word{1} << kFractionBits<T>)-1)) + rootOfHalf) - 1;
     const T biased = bitCast<T>((word >> kFractionBits<T>) | bitCast<Word>(kTwoToFractionBits));
     constexpr T kBias = kTwoToFractionBits + kExponentBias<T>;
     exponent = biased - (subnormal ? kBias + kFractionBits<T> : kBias);
@@ -155,18 +176,20 @@ TADPOLE_OP float pow(float x, float y) {
   const double s = f / (2 + f);
   const double log2Mantissa = s * polynomial(s * s, 0.2333057432907243 * kLog2E, 0.2855081687937602 * kLog2E,
                                              0.40000121874506667 * kLog2E, 0.6666666655445466 * kLog2E, 2 * kLog2E);
-  const double t = clamp(y * (withLogLimits(base, parts.exponent) + log2Mantissa), -160.0, 160.0);
+  const double t = clamp((base == 1 ? 0.0F : y) * (withLogLimits(base, parts.exponent) + log2Mantissa), -160.0, 160.0);
   const double shifted = t + kRounder<double>;
   const double fraction =  // 2^r for |r| <= 1/2
       polynomial(t - (shifted - kRounder<double>), 1.5297323760701075e-05, 0.0001546144469856913, 0.001333350238616277,
                  0.009618056678524637, 0.055504108839096185, 0.24022650922288757, 0.6931471805599453, 1.0);
   const auto size = static_cast<float>(fraction * powerOfTwo<double>(bitCast<std::uint64_t>(shifted)));
 
-  const bool whole = trunc(y) == y;
-  const bool odd = whole & (trunc(0.5F * y) != 0.5F * y);
-  const float unsignedPower = ((y == 0) | (x == 1) | ((x == -1) & whole)) ? 1.0F : size;
-  const float power = copysign(unsignedPower, odd ? x : 1.0F);
-  return ((x < 0) & (x > -kInfinity<float>) & !whole) ? kNan<float> : power;
+  // What follows from y is kept in numbers: GCC does not vectorise a loop that combines masks with fixed truth values.
+  const std::uint32_t oddSign = abs(y - (2 * rint(0.5F * y))) == 1 ? 0x80000000U : 0;
+  const float ofNegative = trunc(y) == y ? 1.0F : kNan<float>;
+  const float power = size * (((x < 0) & (x > -kInfinity<float>)) ? ofNegative : 1.0F);
+  const std::uint32_t unlessZeroth = y == 0 ? 0 : ~0U;
+  const std::uint32_t bits = bitCast<std::uint32_t>(power) | (bitCast<std::uint32_t>(x) & oddSign);
+  return bitCast<float>((bits & unlessZeroth) | (bitCast<std::uint32_t>(1.0F) & ~unlessZeroth));
 }
 
 template <class T>
@@ -199,7 +222,7 @@ TADPOLE_OP T asinh(T x) {
   const T a = abs(x);
   const bool huge = a > static_cast<T>(kHypotenuseIsLeg);
   const T excess = a * a / (1 + sqrt(mulAdd(a, a, T{1})));
-  return copysign(log1p(a + (huge ? 0 : excess)) + (huge ? static_cast<T>(kLn2) : 0), x);
+  return copysign(log1p(a + (huge ? -1 : excess)) + (huge ? static_cast<T>(kLn2) : 0), x);
 }
 
 template <class T>

@@ -30,6 +30,8 @@ TADPOLE_OP double gammaKernel(double a, double x) {
   }
   const double stirling =
       polynomial(1 / (a * a), -691.0 / 360360, 1.0 / 1188, -1.0 / 1680, 1.0 / 1260, -1.0 / 360, 1.0 / 12) / a;
+  // Far below a, the logarithm of the result is too large to round.
+  if (x < 0.1 * a) return std::pow(x / a * std::exp(1 - (x / a)), a) * std::exp(-stirling) / sqrt(2 * kPi * a);
   return std::exp((-a * logDeficit(a, x)) - stirling) / sqrt(2 * kPi * a);
 }
 

@@ -1,17 +1,38 @@
 // The circular functions for the CPU, each within 4 ULP over its whole domain.
 #pragma once
 
-#include "basic.hpp"
-#include "vector_libm.hpp"
+#include "exponential.hpp"
 
 namespace tadpole::math::simd {
 
 using libm::cos;
 using libm::sin;
 
-template <class T>
-TADPOLE_OP T tan(T x) {
-  return static_cast<T>(sin(static_cast<double>(x)) / cos(static_cast<double>(x)));
+TADPOLE_OP float tan(float x) { return static_cast<float>(sin(static_cast<double>(x)) / cos(static_cast<double>(x))); }
+
+/// Below kHuge, libmvec's sine and cosine are each 2 ULP off, which is too much for their quotient.
+TADPOLE_OP double tan(double x) {
+  constexpr double kHuge = 0x1p23;
+  // x - n pi/2, with pi/2 in parts of 30 bits, whose products with n are exact.
+  const auto shifted = mulAdd(x, 2 / kPi, kRounder<double>);
+  const double n = shifted - kRounder<double>;
+  const double first = mulAdd(n, -0x1.921fb548p+0, x);
+  const double second = mulAdd(n, 0x1.de973dc8p-31, first);
+  const double r = mulAdd(n, 0x1.9d9cceb8p-62, second);
+  const double low = sumError(first, n * 0x1.de973dc8p-31, second) + sumError(second, n * 0x1.9d9cceb8p-62, r) -
+                     (n * -0x1.1fc8f8cbb5bf7p-93);
+  const double z = r * r;
+  const double tail =  // (tan(r) / r - 1) / r^2 for |r| <= pi/4, a Chebyshev fit
+      polynomial(z, 8.487285594671859e-06, -1.8331699057125857e-05, 3.65464597605376e-05, -1.1046558640843714e-05,
+                 5.561124389347579e-05, 8.99738173317227e-05, 0.00024123023201540384, 0.0005895746779049437,
+                 0.001455902893419782, 0.0035921209631917536, 0.0088632360047476, 0.021869488517019683,
+                 0.05396825396865669, 0.13333333333333, 0.3333333333333333);
+  const double reduced = r + mulAdd(r * z, tail, mulAdd(low, z, low));
+  const double ordinary = trunc(0.5 * n) != 0.5 * n ? -1 / reduced : reduced;
+  const double large = abs(x) < kHuge ? 0 : x;
+  const double quotient = sin(large) / cos(large);
+  const double value = abs(x) < kHuge ? ordinary : quotient;
+  return x == 0 ? x : value;
 }
 
 /// The angle of the point (across, up), for a ratio of the shorter leg to the longer one and up >= 0.

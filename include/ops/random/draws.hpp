@@ -27,7 +27,9 @@ TADPOLE_OP philox4x32_ctr_t philoxBlock(Generator generator, std::uint64_t index
 }
 
 /// The top 24 bits of a word, in [0, 1). Conversions go through int32, which every SIMD unit has.
-TADPOLE_OP float toUnit(std::uint32_t word) { return static_cast<float>(static_cast<std::int32_t>(word >> 8)) * 0x1p-24F; }
+TADPOLE_OP float toUnit(std::uint32_t word) {
+  return static_cast<float>(static_cast<std::int32_t>(word >> 8)) * 0x1p-24F;
+}
 
 /// The top 27 and 26 bits of two words, in [0, 1).
 TADPOLE_OP double toUnit(std::uint32_t high, std::uint32_t low) {
@@ -46,7 +48,7 @@ TADPOLE_OP Draws<T> uniformDraws(const philox4x32_ctr_t& block) {
 /// The Box-Muller transform of a `tail` in (0, 1] and a `turn` in [0, 1).
 template <std::floating_point T>
 TADPOLE_OP void toNormalPair(T tail, T turn, T& first, T& second) {
-  const T radius = math::sqrt(-2 * math::log(tail));
+  const T radius = math::normalRadius(tail);
   const math::SinCos<T> angle = math::sinCosOfSmall(static_cast<T>(2 * math::kPi) * (turn - T{0.5}));
   first = radius * angle.cos;
   second = radius * angle.sin;

@@ -34,7 +34,7 @@ struct RandomOperands {
 };
 
 /// The constants that the engine sets for a random op. A table is the address of dense doubles on z's device.
-enum RandomSlot : std::uint8_t { kGiven = 3, kLength = 3, kTable, kSecondTable, kSeed, kPosition };
+enum RandomSlot : std::uint8_t { kGiven = 3, kLength = 3, kTable = 4, kSecondTable = 5, kSeed = 6, kPosition = 7 };
 
 struct Generator {
   std::uint64_t seed;

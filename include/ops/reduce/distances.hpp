@@ -11,20 +11,20 @@ struct Dot : Reduction<2> {
   using State = Sums<T>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
-state.addProduct(x, y);
-}
+    state.addProduct(x, y);
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(state.value());
-}
+    return static_cast<T>(state.value());
+  }
 };
 
 struct ManhattanDistance : Dot {
   static constexpr Spec kSpec{.formula = "sum(abs(x - y))", .accuracy = Accuracy::Summed};
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
-state.add(math::abs(x - y));
-}
+    state.add(math::abs(x - y));
+  }
 };
 
 struct EuclideanDistance : Reduction<2> {
@@ -33,40 +33,50 @@ struct EuclideanDistance : Reduction<2> {
   using State = Squares<T>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
-state.addSquareOf(x - y);
-}
+    state.addSquareOf(x - y);
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return state.root();
-}
+    return state.root();
+  }
 };
 
 struct CosineSimilarity : Reduction<2> {
-  static constexpr Spec kSpec{.formula = "sum(x * y) / (sqrt(sum(x^2)) * sqrt(sum(y^2)))", .accuracy = Accuracy::Summed};
+  static constexpr Spec kSpec{.formula = "sum(x * y) / (sqrt(sum(x^2)) * sqrt(sum(y^2)))",
+                              .accuracy = Accuracy::Summed};
   static constexpr double kOfNothing = math::kNan<double>;
   enum Term : std::uint8_t { kXy, kXx, kYy };
   template <class Totals>
-  TADPOLE_OP static void rescale(Totals& sums, double xRatio, double yRatio) { sums.multiply(xRatio * yRatio, kXy); sums.multiply(xRatio * xRatio, kXx); sums.multiply(yRatio * yRatio, kYy); }
+  TADPOLE_OP static void rescale(Totals& sums, double xRatio, double yRatio) {
+    sums.multiply(xRatio * yRatio, kXy);
+    sums.multiply(xRatio * xRatio, kXx);
+    sums.multiply(yRatio * yRatio, kYy);
+  }
   template <class Totals>
-  TADPOLE_OP static double cosine(const Totals& sums) { return sums.value(kXy) / math::sqrt(sums.value(kXx) * sums.value(kYy)); }
+  TADPOLE_OP static double cosine(const Totals& sums) {
+    return sums.value(kXy) / math::sqrt(sums.value(kXx) * sums.value(kYy));
+  }
   template <class T>
   using State = ScaledSums<T, 3, 2, CosineSimilarity>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
-const auto scaled = state.scaled(x, y); state.addProduct(scaled.x, scaled.y, kXy); state.addProduct(scaled.x, scaled.x, kXx); state.addProduct(scaled.y, scaled.y, kYy);
-}
+    const auto scaled = state.scaled(x, y);
+    state.addProduct(scaled.x, scaled.y, kXy);
+    state.addProduct(scaled.x, scaled.x, kXx);
+    state.addProduct(scaled.y, scaled.y, kYy);
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(cosine(state));
-}
+    return static_cast<T>(cosine(state));
+  }
 };
 
 struct CosineDistance : CosineSimilarity {
   static constexpr Spec kSpec{.formula = "1 - CosineSimilarity", .accuracy = Accuracy::Summed};
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(1 - cosine(state));
-}
+    return static_cast<T>(1 - cosine(state));
+  }
 };
 
 struct JaccardDistance : Reduction<2> {
@@ -76,13 +86,14 @@ struct JaccardDistance : Reduction<2> {
   using State = Sums<T, 2>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
-// The sum of the differences does not cancel for near-identical operands, as 1 - ratio would.
-state.add(math::abs(x - y), 0); state.add(math::max(x, y), 1);
-}
+    // The sum of the differences does not cancel for near-identical operands, as 1 - ratio would.
+    state.add(math::abs(x - y), 0);
+    state.add(math::max(x, y), 1);
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(state.value(0) / state.value(1));
-}
+    return static_cast<T>(state.value(0) / state.value(1));
+  }
 };
 
 struct SimpleHammingDistance : Reduction<2> {
@@ -92,27 +103,32 @@ struct SimpleHammingDistance : Reduction<2> {
   using State = Count<T>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
-state.add(x != y ? 1 : 0);
-}
+    state.add(x != y ? 1 : 0);
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double n) {
-return static_cast<T>(static_cast<double>(state.value()) / n);
-}
+    return static_cast<T>(static_cast<double>(state.value()) / n);
+  }
 };
 
 struct EqualsWithEps : Reduction<2> {
-  static constexpr Spec kSpec{.formula = "the number of mismatches: count(not (x == y or (x and y are finite and abs(x - y) <= abs(p2) * max(1, abs(x), abs(y)))))", .params = "p0, p1 unused, p2 = tolerance, both absolute and relative; default 0"};
+  static constexpr Spec kSpec{.formula =
+                                  "the number of mismatches: count(not (x == y or (x and y are finite and abs(x - y) "
+                                  "<= abs(p2) * max(1, abs(x), abs(y)))))",
+                              .params = "p0, p1 unused, p2 = tolerance, both absolute and relative; default 0"};
   static void prepare(const Params& p) { p.store(0, math::abs(p.orDefault(2, 0))); }
   template <class T>
   using State = Count<T>;
   template <class T>
   TADPOLE_OP static void step(const Constants& c, State<T>& state, T x, T y) {
-const T scale = math::atLeast(math::atLeast(math::abs(x), math::abs(y)), T{1}); const bool near = math::isFinite(scale) & (math::abs(x - y) <= c.get<T>(0) * scale); state.add(((x == y) | near) ? 0 : 1);
-}
+    const T scale = math::atLeast(math::atLeast(math::abs(x), math::abs(y)), T{1});
+    const bool near = math::isFinite(scale) & (math::abs(x - y) <= c.get<T>(0) * scale);
+    state.add(((x == y) | near) ? 0 : 1);
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(state.value());
-}
+    return static_cast<T>(state.value());
+  }
 };
 
 }  // namespace tadpole::ops::reduce

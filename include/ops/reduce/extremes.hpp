@@ -12,12 +12,12 @@ struct Max : Reduction<1> {
   using State = Folded<T, ByMax>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
-state.add(x);
-}
+    state.add(x);
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(state.value());
-}
+    return static_cast<T>(state.value());
+  }
 };
 
 struct Min : Reduction<1> {
@@ -27,12 +27,12 @@ struct Min : Reduction<1> {
   using State = Folded<T, ByMin>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
-state.add(x);
-}
+    state.add(x);
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(state.value());
-}
+    return static_cast<T>(state.value());
+  }
 };
 
 struct AMax : Reduction<1> {
@@ -41,12 +41,12 @@ struct AMax : Reduction<1> {
   using State = Folded<math::Magnitude<T>, ByMax>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
-state.add(math::magnitude(x));
-}
+    state.add(math::magnitude(x));
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(state.value());
-}
+    return static_cast<T>(state.value());
+  }
 };
 
 using NormMax = AMax;
@@ -58,12 +58,12 @@ struct AMin : Reduction<1> {
   using State = Folded<math::Magnitude<T>, ByMin>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
-state.add(math::magnitude(x));
-}
+    state.add(math::magnitude(x));
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(state.value());
-}
+    return static_cast<T>(state.value());
+  }
 };
 
 }  // namespace tadpole::ops::reduce

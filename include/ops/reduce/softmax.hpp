@@ -11,16 +11,18 @@ struct SoftMax : Reduction<2, Pivot::Max> {
   using State = Sums<T>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
-state.add(math::exp(x - y));
-}
+    state.add(math::expOfModest(x - y));
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(1 / state.value());
-}
+    return static_cast<T>(1 / state.value());
+  }
   struct Epilogue : Map<3> {
     static constexpr Spec kSpec{.formula = "exp(x - largest) * reciprocal", .accuracy = Accuracy::Compound};
     template <class T>
-    TADPOLE_OP static T op(T x, T largest, T reciprocal) { return math::exp(x - largest) * reciprocal; }
+    TADPOLE_OP static T op(T x, T largest, T reciprocal) {
+      return math::expOfModest(x - largest) * reciprocal;
+    }
   };
 };
 
@@ -28,12 +30,14 @@ struct LogSoftMax : SoftMax {
   static constexpr Spec kSpec{.formula = "x - ln(sum(exp(x))); z has the shape of x", .accuracy = Accuracy::Compound};
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(math::log(state.high()) + (state.low() / state.high()));
-}
+    return static_cast<T>(math::log(state.high()) + (state.low() / state.high()));
+  }
   struct Epilogue : Map<3> {
     static constexpr Spec kSpec{.formula = "x - largest - logSum", .accuracy = Accuracy::Compound};
     template <class T>
-    TADPOLE_OP static T op(T x, T largest, T logSum) { return (x - largest) - logSum; }
+    TADPOLE_OP static T op(T x, T largest, T logSum) {
+      return (x - largest) - logSum;
+    }
   };
 };
 
@@ -44,12 +48,15 @@ struct LogSumExp : Reduction<2, Pivot::Max> {
   using State = PivotedSum<T>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
-const T shift = math::isFinite(y) ? y : T{0}; state.setPivot(shift); state.add(math::exp(x - shift));
-}
+    const T shift = math::isFinite(y) ? y : T{0};
+    state.setPivot(shift);
+    state.add(math::exp(x - shift));
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-const double lowShare = state.low() / math::atLeast(state.high(), 1.0); return static_cast<T>(state.pivot() + (math::log(state.high()) + lowShare));
-}
+    const double lowShare = state.low() / math::atLeast(state.high(), 1.0);
+    return static_cast<T>(state.pivot() + (math::log(state.high()) + lowShare));
+  }
 };
 
 }  // namespace tadpole::ops::reduce

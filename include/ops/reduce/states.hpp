@@ -212,7 +212,7 @@ struct WideProduct : Slots<double, 2> {
   [[nodiscard]] TADPOLE_OP double value() const {
     // Two equal steps reach every exponent at which the result is neither 0 nor infinite.
     const double exponent = math::clamp(slots[1], -1536.0, 1536.0);
-    const double half = bitCast<double>(bitCast<std::uint64_t>((0.5 * exponent) + (0x1p52 + 1023)) << 52);
+    const auto half = bitCast<double>(bitCast<std::uint64_t>((0.5 * exponent) + (0x1p52 + 1023)) << 52);
     return slots[0] * half * half;
   }
 

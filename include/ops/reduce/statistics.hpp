@@ -6,21 +6,32 @@
 namespace tadpole::ops::reduce {
 
 struct SummaryStatsVariance : Reduction<2, Pivot::NearMean> {
-  static constexpr Spec kSpec{.formula = "if n <= 1 then 0 else sum((x - mean)^2) / (n - b), where b is 1 if p0 != 0 and otherwise 0", .accuracy = Accuracy::Summed, .params = "p0 = whether to correct the bias; default 1"};
+  static constexpr Spec kSpec{
+      .formula = "if n <= 1 then 0 else sum((x - mean)^2) / (n - b), where b is 1 if p0 != 0 and otherwise 0",
+      .accuracy = Accuracy::Summed,
+      .params = "p0 = whether to correct the bias; default 1"};
   enum Term : std::uint8_t { kLinear, kSquare };
   template <class Totals>
-  TADPOLE_OP static void rescale(Totals& sums, double ratio, double /*same*/) { sums.multiply(ratio, kLinear); sums.multiply(ratio * ratio, kSquare); }
+  TADPOLE_OP static void rescale(Totals& sums, double ratio, double /*same*/) {
+    sums.multiply(ratio, kLinear);
+    sums.multiply(ratio * ratio, kSquare);
+  }
   static void prepare(const Params& p) { p.store(0, p.orDefault(0, 1) != 0 ? 1 : 0); }
   template <class T>
   using State = ScaledSums<T, 2, 1, SummaryStatsVariance>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
-const double difference = static_cast<double>(x) - static_cast<double>(y); const double d = state.scaled(difference, difference).x; state.add(d, kLinear); state.addProduct(d, d, kSquare); if constexpr (!math::kIsFloat32<T>) state.addToLow(math::productError(d, d, d * d), kSquare);
-}
+    const double difference = static_cast<double>(x) - static_cast<double>(y);
+    const double d = state.scaled(difference, difference).x;
+    state.add(d, kLinear);
+    state.addProduct(d, d, kSquare);
+    if constexpr (!math::kIsFloat32<T>) state.addToLow(math::productError(d, d, d * d), kSquare);
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& c, const State<T>& state, double n) {
-const double unit = state.units().x; return static_cast<T>(inUnits<T>(c, state, n) * unit * unit);
-}
+    const double unit = state.units().x;
+    return static_cast<T>(inUnits<T>(c, state, n) * unit * unit);
+  }
   template <class T>
   TADPOLE_OP static double inUnits(const Constants& c, const State<T>& state, double n) {
     const double sum = state.value(kLinear);
@@ -40,11 +51,13 @@ const double unit = state.units().x; return static_cast<T>(inUnits<T>(c, state, 
 };
 
 struct SummaryStatsStandardDeviation : SummaryStatsVariance {
-  static constexpr Spec kSpec{.formula = "sqrt(SummaryStatsVariance)", .accuracy = Accuracy::Summed, .params = "p0 = whether to correct the bias; default 1"};
+  static constexpr Spec kSpec{.formula = "sqrt(SummaryStatsVariance)",
+                              .accuracy = Accuracy::Summed,
+                              .params = "p0 = whether to correct the bias; default 1"};
   template <class T>
   TADPOLE_OP static T finish(const Constants& c, const State<T>& state, double n) {
-return static_cast<T>(math::sqrt(inUnits<T>(c, state, n)) * state.units().x);
-}
+    return static_cast<T>(math::sqrt(inUnits<T>(c, state, n)) * state.units().x);
+  }
 };
 
 }  // namespace tadpole::ops::reduce

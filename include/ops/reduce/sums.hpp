@@ -11,12 +11,12 @@ struct Sum : Reduction<1> {
   using State = std::conditional_t<std::floating_point<T>, Sums<T>, Folded<T, BySum>>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
-state.add(x);
-}
+    state.add(x);
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(state.value());
-}
+    return static_cast<T>(state.value());
+  }
 };
 
 struct Mean : Sum {
@@ -24,16 +24,16 @@ struct Mean : Sum {
   static constexpr double kOfNothing = math::kNan<double>;
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double n) {
-return static_cast<T>(state.value() / n);
-}
+    return static_cast<T>(state.value() / n);
+  }
 };
 
 struct ASum : Sum {
   static constexpr Spec kSpec{.formula = "sum(abs(x))", .accuracy = Accuracy::Summed};
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
-state.add(math::abs(x));
-}
+    state.add(math::abs(x));
+  }
 };
 
 using Norm1 = ASum;
@@ -42,16 +42,16 @@ struct AMean : ASum {
   static constexpr Spec kSpec{.formula = "sum(abs(x)) / n", .accuracy = Accuracy::Summed};
   template <class T>
   TADPOLE_OP static T finish(const Constants& c, const State<T>& state, double n) {
-return Mean::finish<T>(c, state, n);
-}
+    return Mean::finish<T>(c, state, n);
+  }
 };
 
 struct SquaredNorm : Sum {
   static constexpr Spec kSpec{.formula = "sum(x^2)", .accuracy = Accuracy::Summed};
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
-state.addProduct(x, x);
-}
+    state.addProduct(x, x);
+  }
 };
 
 struct Norm2 : Reduction<1> {
@@ -60,12 +60,12 @@ struct Norm2 : Reduction<1> {
   using State = Squares<T>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
-state.addSquareOf(x);
-}
+    state.addSquareOf(x);
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return state.root();
-}
+    return state.root();
+  }
 };
 
 using NormFrobenius = Norm2;
@@ -87,41 +87,50 @@ struct PivotedSum : Sums<T, 1, 1> {
 };
 
 struct NormP : Reduction<2, Pivot::AbsoluteMax> {
-  static constexpr Spec kSpec{.formula = "sum(abs(x)^p0)^(1 / p0)", .accuracy = Accuracy::Summed, .params = "p0 = the order of the norm", .requiredParams = 1};
+  static constexpr Spec kSpec{.formula = "sum(abs(x)^p0)^(1 / p0)",
+                              .accuracy = Accuracy::Summed,
+                              .params = "p0 = the order of the norm",
+                              .requiredParams = 1};
   template <class T>
   using State = PivotedSum<T>;
   template <class T>
   TADPOLE_OP static void step(const Constants& c, State<T>& state, T x, T y) {
-const T order = c.get<T>(0); const T unit = ((order > 0) & (y > 0) & math::isFinite(y)) ? y : T{1}; state.setPivot(unit); state.add(math::pow(math::abs(x) / unit, order));
-}
+    const T order = c.get<T>(0);
+    const T unit = ((order > 0) & (y > 0) & math::isFinite(y)) ? y : T{1};
+    state.setPivot(unit);
+    state.add(math::pow(math::abs(x) / unit, order));
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& c, const State<T>& state, double /*n*/) {
-return static_cast<T>(state.pivot() * math::pow(state.value(), 1.0 / c.get<T>(0)));
-}
+    return static_cast<T>(state.pivot() * math::pow(state.value(), 1.0 / c.get<T>(0)));
+  }
 };
 
 struct Entropy : Sum {
-  static constexpr Spec kSpec{.formula = "-sum(x * ln(x)), a term with x = 0 counting as 0", .accuracy = Accuracy::Summed};
+  static constexpr Spec kSpec{.formula = "-sum(x * ln(x)), a term with x = 0 counting as 0",
+                              .accuracy = Accuracy::Summed};
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
-state.addProduct(-x, math::log(x == 0 ? T{1} : x));
-}
+    state.addProduct(-x, math::log(x == 0 ? T{1} : x));
+  }
 };
 
 struct LogEntropy : Entropy {
-  static constexpr Spec kSpec{.formula = "ln(-sum(x * ln(x))), a term with x = 0 counting as 0", .accuracy = Accuracy::Summed};
+  static constexpr Spec kSpec{.formula = "ln(-sum(x * ln(x))), a term with x = 0 counting as 0",
+                              .accuracy = Accuracy::Summed};
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(math::log(state.value()));
-}
+    return static_cast<T>(math::log(state.value()));
+  }
 };
 
 struct ShannonEntropy : Entropy {
-  static constexpr Spec kSpec{.formula = "-sum(x * log2(x)), a term with x = 0 counting as 0", .accuracy = Accuracy::Summed};
+  static constexpr Spec kSpec{.formula = "-sum(x * log2(x)), a term with x = 0 counting as 0",
+                              .accuracy = Accuracy::Summed};
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(state.value() * math::kLog2E);
-}
+    return static_cast<T>(state.value() * math::kLog2E);
+  }
 };
 
 struct Prod : Reduction<1> {
@@ -131,12 +140,12 @@ struct Prod : Reduction<1> {
   using State = std::conditional_t<std::floating_point<T>, WideProduct, Folded<T, ByProduct>>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
-state.add(x);
-}
+    state.add(x);
+  }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-return static_cast<T>(state.value());
-}
+    return static_cast<T>(state.value());
+  }
 };
 
 }  // namespace tadpole::ops::reduce

@@ -160,9 +160,9 @@
 // clang-format on
 
 /// These tables, for TADPOLE_DISPATCH.
-#define TADPOLE_BINARY_CASES(op, ...) \
-  TADPOLE_FAMILY_CASE(Scalar, TADPOLE_SCALAR_OPS, op, __VA_ARGS__) \
+#define TADPOLE_BINARY_CASES(op, ...)                                       \
+  TADPOLE_FAMILY_CASE(Scalar, TADPOLE_SCALAR_OPS, op, __VA_ARGS__)          \
   TADPOLE_FAMILY_CASE(ScalarBool, TADPOLE_BINARY_BOOL_OPS, op, __VA_ARGS__) \
-  TADPOLE_FAMILY_CASE(ScalarInt, TADPOLE_BINARY_INT_OPS, op, __VA_ARGS__) \
-  TADPOLE_FAMILY_CASE(Pairwise, TADPOLE_PAIRWISE_OPS, op, __VA_ARGS__) \
+  TADPOLE_FAMILY_CASE(ScalarInt, TADPOLE_BINARY_INT_OPS, op, __VA_ARGS__)   \
+  TADPOLE_FAMILY_CASE(Pairwise, TADPOLE_PAIRWISE_OPS, op, __VA_ARGS__)      \
   TADPOLE_FAMILY_CASE(Broadcast, TADPOLE_BROADCAST_OPS, op, __VA_ARGS__)

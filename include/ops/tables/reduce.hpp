@@ -2,6 +2,7 @@
 // An opNum is ABI and is never reused.
 #pragma once
 
+#include "../families.hpp"
 #include "../reduce/distances.hpp"
 #include "../reduce/extremes.hpp"
 #include "../reduce/index.hpp"
@@ -9,7 +10,6 @@
 #include "../reduce/softmax.hpp"
 #include "../reduce/statistics.hpp"
 #include "../reduce/sums.hpp"
-#include "../families.hpp"
 
 // clang-format off
 // libnd4j uses reduce_float 12 and reduce_same 7 for benchmarks: leave them free.
@@ -81,12 +81,12 @@
 // clang-format on
 
 /// These tables, for TADPOLE_DISPATCH.
-#define TADPOLE_REDUCTION_CASES(op, ...) \
-  TADPOLE_FAMILY_CASE(ReduceFloat, TADPOLE_REDUCE_FLOAT_OPS, op, __VA_ARGS__) \
-  TADPOLE_FAMILY_CASE(ReduceSame, TADPOLE_REDUCE_SAME_OPS, op, __VA_ARGS__) \
-  TADPOLE_FAMILY_CASE(ReduceBool, TADPOLE_REDUCE_BOOL_OPS, op, __VA_ARGS__) \
-  TADPOLE_FAMILY_CASE(ReduceLong, TADPOLE_REDUCE_LONG_OPS, op, __VA_ARGS__) \
-  TADPOLE_FAMILY_CASE(IndexReduce, TADPOLE_INDEX_REDUCE_OPS, op, __VA_ARGS__) \
-  TADPOLE_FAMILY_CASE(Reduce3, TADPOLE_REDUCE3_OPS, op, __VA_ARGS__) \
+#define TADPOLE_REDUCTION_CASES(op, ...)                                        \
+  TADPOLE_FAMILY_CASE(ReduceFloat, TADPOLE_REDUCE_FLOAT_OPS, op, __VA_ARGS__)   \
+  TADPOLE_FAMILY_CASE(ReduceSame, TADPOLE_REDUCE_SAME_OPS, op, __VA_ARGS__)     \
+  TADPOLE_FAMILY_CASE(ReduceBool, TADPOLE_REDUCE_BOOL_OPS, op, __VA_ARGS__)     \
+  TADPOLE_FAMILY_CASE(ReduceLong, TADPOLE_REDUCE_LONG_OPS, op, __VA_ARGS__)     \
+  TADPOLE_FAMILY_CASE(IndexReduce, TADPOLE_INDEX_REDUCE_OPS, op, __VA_ARGS__)   \
+  TADPOLE_FAMILY_CASE(Reduce3, TADPOLE_REDUCE3_OPS, op, __VA_ARGS__)            \
   TADPOLE_FAMILY_CASE(SummaryStats, TADPOLE_SUMMARY_STATS_OPS, op, __VA_ARGS__) \
   TADPOLE_FAMILY_CASE(Softmax, TADPOLE_SOFTMAX_OPS, op, __VA_ARGS__)

@@ -2,10 +2,10 @@
 // An opNum is ABI and is never reused.
 #pragma once
 
+#include "../families.hpp"
 #include "../field.hpp"
 #include "../random/distributions.hpp"
 #include "../reduce/softmax.hpp"
-#include "../families.hpp"
 
 // clang-format off
 #define TADPOLE_FIELD_OPS \
@@ -52,7 +52,7 @@
 // clang-format on
 
 /// These tables, for TADPOLE_DISPATCH.
-#define TADPOLE_SPECIAL_CASES(op, ...) \
-  TADPOLE_FAMILY_CASE(Field, TADPOLE_FIELD_OPS, op, __VA_ARGS__) \
+#define TADPOLE_SPECIAL_CASES(op, ...)                             \
+  TADPOLE_FAMILY_CASE(Field, TADPOLE_FIELD_OPS, op, __VA_ARGS__)   \
   TADPOLE_FAMILY_CASE(Random, TADPOLE_RANDOM_OPS, op, __VA_ARGS__) \
   TADPOLE_FAMILY_CASE(Epilogue, TADPOLE_EPILOGUE_OPS, op, __VA_ARGS__)

@@ -2,11 +2,11 @@
 // An opNum is ABI and is never reused.
 #pragma once
 
+#include "../families.hpp"
 #include "../unary/activations.hpp"
 #include "../unary/arithmetic.hpp"
 #include "../unary/elementary.hpp"
 #include "../unary/predicates.hpp"
-#include "../families.hpp"
 
 // clang-format off
 #define TADPOLE_TRANSFORM_SAME_OPS \
@@ -104,9 +104,9 @@
 // clang-format on
 
 /// These tables, for TADPOLE_DISPATCH.
-#define TADPOLE_UNARY_CASES(op, ...) \
-  TADPOLE_FAMILY_CASE(TransformSame, TADPOLE_TRANSFORM_SAME_OPS, op, __VA_ARGS__) \
-  TADPOLE_FAMILY_CASE(TransformFloat, TADPOLE_TRANSFORM_FLOAT_OPS, op, __VA_ARGS__) \
+#define TADPOLE_UNARY_CASES(op, ...)                                                  \
+  TADPOLE_FAMILY_CASE(TransformSame, TADPOLE_TRANSFORM_SAME_OPS, op, __VA_ARGS__)     \
+  TADPOLE_FAMILY_CASE(TransformFloat, TADPOLE_TRANSFORM_FLOAT_OPS, op, __VA_ARGS__)   \
   TADPOLE_FAMILY_CASE(TransformStrict, TADPOLE_TRANSFORM_STRICT_OPS, op, __VA_ARGS__) \
-  TADPOLE_FAMILY_CASE(TransformBool, TADPOLE_TRANSFORM_BOOL_OPS, op, __VA_ARGS__) \
+  TADPOLE_FAMILY_CASE(TransformBool, TADPOLE_TRANSFORM_BOOL_OPS, op, __VA_ARGS__)     \
   TADPOLE_FAMILY_CASE(TransformAny, TADPOLE_TRANSFORM_ANY_OPS, op, __VA_ARGS__)

@@ -91,7 +91,8 @@ template <class From>
 constexpr void listConvertersFrom(Converters& table) {
   constexpr int kFrom = static_cast<int>(kDataTypeOf<From>);
   for (const DataType to : kCommonTypes) {
-    BUILD_SINGLE_SELECTOR(to, To, TADPOLE_COMMON_TYPES, table.value[kFrom][static_cast<int>(to)] = converterOf<From, To>());
+    BUILD_SINGLE_SELECTOR(to, To, TADPOLE_COMMON_TYPES,
+                          table.value[kFrom][static_cast<int>(to)] = converterOf<From, To>());
   }
   if constexpr (std::integral<From>) table.shiftCount[kFrom] = readShiftCounts<math::Bits<From>>;
 }

@@ -33,7 +33,8 @@ constexpr std::int64_t kBatch = 64;
 template <class T, Source Kind>
 TADPOLE_OP void drawBlock(Generator generator, std::uint64_t block, T* to) {
   const auto words = ops::random::philoxBlock(generator, block, 0);
-  const Draws<T> draws = Kind == Source::Uniform ? ops::random::uniformDraws<T>(words) : ops::random::normalDraws<T>(words);
+  const Draws<T> draws =
+      Kind == Source::Uniform ? ops::random::uniformDraws<T>(words) : ops::random::normalDraws<T>(words);
 #pragma GCC unroll 4
   for (int k = 0; k < Draws<T>::kCount; ++k) to[k] = draws.values[k];
 }

@@ -11,7 +11,7 @@ MapKernel findSpecialKernel(ops::OpId op, DataType type);
 const ReduceKernels* findReduceKernels(ops::OpId op, DataType type);
 void generate(const loops::Operand& operand, ops::random::Generator generator, const Grid& grid, void* to,
               std::int64_t pitch);
-void stream(const void* from, void* to, std::int64_t bytes);
+void stream(const void* source, void* target, std::int64_t bytes);
 void finishStreaming();
 
 extern const Converters kConverters;

@@ -42,7 +42,11 @@ void mapBlocks(const MapTile& tile, const ops::Constants& constants) {
   if constexpr (Op::kSpec.hoistsY) {
     if (tile.uniformY) {
       const Uniform<T> y{*static_cast<const T*>(tile.inputs[1])};
-      return mapElements<Op, T>(constants, tile, static_cast<const T*>(tile.inputs[0]), y);
+      const auto* x = static_cast<const T*>(tile.inputs[0]);
+      if constexpr (requires { Op::kCheapY; }) {
+        if (y.value == Op::kCheapY) return mapElements<Op, T>(constants, tile, x, Uniform<T>{Op::kCheapY});
+      }
+      return mapElements<Op, T>(constants, tile, x, y);
     }
   }
   mapElements<Op, T>(constants, tile, static_cast<const T*>(tile.inputs[Input])...);

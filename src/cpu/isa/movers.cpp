@@ -13,6 +13,9 @@ namespace {
 
 using Chunk [[gnu::vector_size(32)]] = char;
 
+/// Short rows with gaps between them are more than the processor foresees.
+constexpr std::int64_t kRowsAhead = 16;
+
 struct ByteRows {
   const std::byte* from;
   std::int64_t fromPitch;
@@ -28,6 +31,9 @@ void copyRowsBy(ByteRows run) {
   const std::int64_t last = run.bytes - static_cast<std::int64_t>(Width);
   for (; run.rows > 0; --run.rows, run.from += run.fromPitch, run.to += run.toPitch) {
     if constexpr (Width == sizeof(Chunk)) {
+      __builtin_prefetch(run.from + (kRowsAhead * run.fromPitch));
+      __builtin_prefetch(run.from + (kRowsAhead * run.fromPitch) + last);
+#pragma GCC unroll 1
       for (std::int64_t at = 0; at < last; at += Width) {
         Chunk chunk;
         std::memcpy(&chunk, run.from + at, Width);
@@ -84,7 +90,18 @@ void interleave(const Word* from, const Grid grid, Word* to) {
 #pragma omp simd
   for (std::int64_t row = 0; row < grid.rows; ++row) {
 #pragma GCC unroll 4
-    for (int column = 0; column < Columns; ++column) to[(row * Columns) + column] = from[row + (column * grid.columnStride)];
+    for (int column = 0; column < Columns; ++column)
+      to[(row * Columns) + column] = from[row + (column * grid.columnStride)];
+  }
+}
+
+/// Pixels into planes: a few rows, whose elements take turns in memory.
+template <int Rows, class Word>
+void deinterleave(const Word* from, std::int64_t columns, Word* to, std::int64_t pitch) {
+#pragma omp simd
+  for (std::int64_t column = 0; column < columns; ++column) {
+#pragma GCC unroll 4
+    for (int row = 0; row < Rows; ++row) to[(row * pitch) + column] = from[(column * Rows) + row];
   }
 }
 
@@ -120,6 +137,11 @@ void gather(const void* source, const Grid& grid, void* target, std::int64_t pit
     if (pitch == 3) return interleave<3>(from, grid, to);
     if (pitch == 4) return interleave<4>(from, grid, to);
   }
+  if (grid.rowStride == 1 && stride == grid.rows) {
+    if (stride == 2) return deinterleave<2>(from, grid.columns, to, pitch);
+    if (stride == 3) return deinterleave<3>(from, grid.columns, to, pitch);
+    if (stride == 4) return deinterleave<4>(from, grid.columns, to, pitch);
+  }
   if (transposes<Word>(grid)) {
     const auto columnAt = [from, stride](std::int64_t column) { return from + (column * stride); };
     return Transposer<Word>::run(columnAt, grid.rows, grid.columns, to, pitch);
@@ -134,7 +156,8 @@ void gather(const void* source, const Grid& grid, void* target, std::int64_t pit
 }
 
 template <class Word>
-void gatherColumns(const void* source, const Grid& given, const std::int64_t* offsets, void* target, std::int64_t pitch) {
+void gatherColumns(const void* source, const Grid& given, const std::int64_t* offsets, void* target,
+                   std::int64_t pitch) {
   const Grid grid = given;
   const auto* from = static_cast<const Word*>(source);
   auto* to = static_cast<Word*>(target);
@@ -164,7 +187,8 @@ TADPOLE_OP void streamLine(const std::byte* from, std::byte* to) {
   _mm512_stream_si512(reinterpret_cast<__m512i*>(to), _mm512_loadu_si512(from));
 #elif defined(__AVX2__)
   for (int k = 0; k < 2; ++k) {
-    _mm256_stream_si256(reinterpret_cast<__m256i*>(to) + k, _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from) + k));
+    _mm256_stream_si256(reinterpret_cast<__m256i*>(to) + k,
+                        _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from) + k));
   }
 #elif defined(__x86_64__)
   for (int k = 0; k < 4; ++k) {

@@ -114,32 +114,55 @@ TADPOLE_OP void stepLane(const Constants& constants, Planes<StateOf<Op, T>> lane
   lanes.storeIf(wanted, i, state);
 }
 
+/// Calls rowsOf(group, first, count) for all rows of all groups, at most `mostRows` at a time.
+template <class RowsOf>
+TADPOLE_OP void forEachPiece(const Panel& panel, std::int64_t mostRows, RowsOf rowsOf) {
+  const std::int64_t band = panel.interleaved ? ceilDiv<std::int64_t>(panel.groups, kReadStreams) : panel.groups;
+  const std::int64_t piece = panel.interleaved ? std::min(mostRows, kStreamPieceBytes / kLineBytes) : mostRows;
+  for (std::int64_t lead = 0; lead < band; ++lead) {
+    for (std::int64_t first = 0; first < panel.rows; first += std::min(piece, panel.rows)) {
+      for (std::int64_t group = lead; group < panel.groups; group += band)
+        rowsOf(group, first, std::min(piece, panel.rows - first));
+    }
+  }
+}
+
 template <class Op, class T>
 void accumulate(const Panel& given, States states, const Constants& givenConstants) {
   using State = StateOf<Op, T>;
   constexpr int kLanes = lanesOf(sizeof(T));
   const Constants constants = givenConstants;
   const Panel panel = given;
-  for (std::int64_t group = 0; group < panel.groups; ++group) {
-    const T* x = static_cast<const T*>(panel.x.data) + (group * panel.x.groupStep);
-    const T* y = static_cast<const T*>(panel.y.data) + (group * panel.y.groupStep);
-    const auto stored = Planes<State>::of(states).from(group * kLanes);
+  const std::byte* ahead = panel.ahead != nullptr ? panel.ahead : states.data;
+  const auto statesOf = [&](std::int64_t group) {
+    return Planes<State>::of(states).from(panel.shared ? 0 : group * kLanes);
+  };
+  const auto startOf = [](const PanelOperand& operand, std::int64_t group) {
+    return static_cast<const T*>(operand.data) + (group * operand.groupStep);
+  };
+
+  forEachPiece(panel, panel.rows, [&](std::int64_t group, std::int64_t first, std::int64_t rows) {
+    const T* x = startOf(panel.x, group) + (first * panel.x.rowStep);
+    const T* y = startOf(panel.y, group) + (first * panel.y.rowStep);
     typename State::Slot registers[State::kSlots * kLanes];
     const Planes<State> lanes{registers, kLanes};
-    copyStates<kLanes>(lanes, stored);
-    for (std::int64_t row = 0; row < panel.rows; ++row) {
-      const T* xRow = x + (row * panel.x.rowStep);
-      const T* yRow = y + (row * panel.y.rowStep);
+    copyStates<kLanes>(lanes, statesOf(group));
+    do {
+      __builtin_prefetch(ahead += panel.aheadStep);
 #pragma omp simd
-      for (int i = 0; i < kLanes; ++i) stepLane<Op>(constants, lanes, i, xRow, yRow, true);
-    }
-    copyStates<kLanes>(stored, lanes);
-    if (panel.tailBegin == panel.tailEnd) continue;
+      for (int i = 0; i < kLanes; ++i) stepLane<Op>(constants, lanes, i, x, y, true);
+      x += panel.x.rowStep;
+      y += panel.y.rowStep;
+    } while (--rows > 0);
+    copyStates<kLanes>(statesOf(group), lanes);
+  });
+  for (std::int64_t group = 0; panel.tailBegin != panel.tailEnd && group < panel.groups; ++group) {
+    const T* x = startOf(panel.x, group) + panel.x.tailOffset;
+    const T* y = startOf(panel.y, group) + panel.y.tailOffset;
+    const auto lanes = statesOf(group);
 #pragma omp simd
-    for (int i = 0; i < kLanes; ++i) {
-      stepLane<Op>(constants, stored, i, x + panel.x.tailOffset, y + panel.y.tailOffset,
-                   (i >= panel.tailBegin) & (i < panel.tailEnd));
-    }
+    for (int i = 0; i < kLanes; ++i)
+      stepLane<Op>(constants, lanes, i, x, y, (i >= panel.tailBegin) & (i < panel.tailEnd));
   }
 }
 
@@ -159,42 +182,50 @@ void select(const Panel& given, States states, const Constants& givenConstants) 
   constexpr int kLanes = lanesOf(sizeof(T));
   const Constants constants = givenConstants;
   const Panel panel = given;
+  const std::byte* ahead = panel.ahead != nullptr ? panel.ahead : states.data;
   const auto rowPositions = static_cast<Index>(panel.y.rowStep);
-  for (std::int64_t group = 0; group < panel.groups; ++group) {
-    const T* x = static_cast<const T*>(panel.x.data) + (group * panel.x.groupStep);
-    const Index* positions = static_cast<const Index*>(panel.y.data) + (group * panel.y.groupStep);
-    const auto lanes = Planes<StateOf<Op, T>>::of(states).from(group * kLanes);
-    for (std::int64_t first = 0; first < panel.rows;) {
-      const auto rows = static_cast<Key>(std::min<std::int64_t>(panel.rows - first, kHighest<Key>));
-      Key best[kLanes];
-      Key bestRow[kLanes];
-#pragma omp simd
-      for (int i = 0; i < kLanes; ++i) {
-        best[i] = kLowest<Key>;
-        bestRow[i] = 0;
-      }
-      for (Key row = 0; row < rows; ++row) {
-        const T* values = x + ((first + row) * panel.x.rowStep);
-#pragma omp simd
-        for (int i = 0; i < kLanes; ++i) {
-          const Key key = Op::key(constants, values[i]);
-          const bool wins = Op::kPrefersLast ? key >= best[i] : key > best[i];
-          bestRow[i] = math::max(bestRow[i], static_cast<Key>(wins ? row : 0));
-          best[i] = math::max(best[i], key);
-        }
-      }
-#pragma omp simd
-      for (int i = 0; i < kLanes; ++i) {
-        const Index offset = math::multiply(static_cast<Index>(static_cast<Index>(first) + bestRow[i]), rowPositions);
-        offerLane<Op>(lanes, i, best[i], math::add(positions[i], offset), true);
-      }
-      first += rows;
-    }
-    if (panel.tailBegin == panel.tailEnd) continue;
+  const auto statesOf = [&](std::int64_t group) {
+    return Planes<StateOf<Op, T>>::of(states).from(panel.shared ? 0 : group * kLanes);
+  };
+  const auto positionsOf = [&](std::int64_t group) {
+    return static_cast<const Index*>(panel.y.data) + (group * panel.y.groupStep);
+  };
+
+  forEachPiece(panel, kHighest<Key>, [&](std::int64_t group, std::int64_t first, std::int64_t rows) {
+    const T* x = static_cast<const T*>(panel.x.data) + (group * panel.x.groupStep) + (first * panel.x.rowStep);
+    Key best[kLanes];
+    Key bestRow[kLanes];
 #pragma omp simd
     for (int i = 0; i < kLanes; ++i) {
-      offerLane<Op>(lanes, i, Op::key(constants, x[panel.x.tailOffset + i]),
-                    math::add(positions[i], static_cast<Index>(panel.y.tailOffset)),
+      best[i] = kLowest<Key>;
+      bestRow[i] = 0;
+    }
+    for (Key row = 0; row < static_cast<Key>(rows); ++row, x += panel.x.rowStep) {
+      __builtin_prefetch(ahead += panel.aheadStep);
+#pragma omp simd
+      for (int i = 0; i < kLanes; ++i) {
+        const Key key = Op::key(constants, x[i]);
+        const bool wins = Op::kPrefersLast ? key >= best[i] : key > best[i];
+        bestRow[i] = math::max(bestRow[i], static_cast<Key>(wins ? row : 0));
+        best[i] = math::max(best[i], key);
+      }
+    }
+    const auto lanes = statesOf(group);
+    const Index* positions = positionsOf(group);
+    const auto firstRow = static_cast<Index>(panel.shared ? (group * panel.rows) + first : first);
+#pragma omp simd
+    for (int i = 0; i < kLanes; ++i) {
+      const Index offset = math::multiply(static_cast<Index>(firstRow + bestRow[i]), rowPositions);
+      offerLane<Op>(lanes, i, best[i], math::add(positions[i], offset), true);
+    }
+  });
+  for (std::int64_t group = 0; panel.tailBegin != panel.tailEnd && group < panel.groups; ++group) {
+    const T* x = static_cast<const T*>(panel.x.data) + (group * panel.x.groupStep) + panel.x.tailOffset;
+    const auto lanes = statesOf(group);
+    const Index* positions = positionsOf(group);
+#pragma omp simd
+    for (int i = 0; i < kLanes; ++i) {
+      offerLane<Op>(lanes, i, Op::key(constants, x[i]), math::add(positions[i], static_cast<Index>(panel.y.tailOffset)),
                     (i >= panel.tailBegin) & (i < panel.tailEnd));
     }
   }

@@ -29,21 +29,34 @@ class Transposer {
   /// by blocks that overlap their neighbours; with fewer than kColumns columns, each row overruns into the next.
   template <class ColumnAt>
   static void run(ColumnAt columnAt, std::int64_t rows, std::int64_t columns, Word* to, std::int64_t pitch) {
-    const std::int64_t lastStart = std::max<std::int64_t>(columns - kColumns, 0);
+    if (columns < kColumns) {
+      return strip([&](std::int64_t c) { return columnAt(std::min(c, columns - 1)); }, rows, to, pitch);
+    }
+    // Columns that are far apart are too short for the processor to foresee.
+    const bool prefetches = rows * sizeof(Word) >= 2 * kLineBytes;
     for (std::int64_t next = 0; next < columns; next += kColumns) {
-      const std::int64_t first = std::min(next, lastStart);
-      const Word* sources[kColumns];
-#pragma GCC unroll 32
-      for (int c = 0; c < kColumns; ++c) sources[c] = columnAt(std::min(first + c, columns - 1));
-      for (std::int64_t row = 0; row < rows; row += kRows) {
-        const std::int64_t top = std::min(row, rows - kRows);
-        block(sources, top, to + (top * pitch) + first, pitch);
+      const std::int64_t first = std::min(next, columns - kColumns);
+      for (std::int64_t c = first + kColumns; prefetches && c < std::min(first + (2 * kColumns), columns); ++c) {
+        for (std::int64_t row = 0; row < rows; row += kLineBytes / sizeof(Word)) __builtin_prefetch(columnAt(c) + row);
+        __builtin_prefetch(columnAt(c) + rows - 1);
       }
+      strip([&](std::int64_t c) { return columnAt(first + c); }, rows, to + first, pitch);
     }
   }
 
  private:
   using Register [[gnu::vector_size(16 * kSquares)]] = Word;
+
+  template <class ColumnAt>
+  TADPOLE_OP static void strip(ColumnAt columnAt, std::int64_t rows, Word* to, std::int64_t pitch) {
+    const Word* sources[kColumns];
+#pragma GCC unroll 32
+    for (int c = 0; c < kColumns; ++c) sources[c] = columnAt(c);
+    const std::int64_t last = rows - kRows;
+#pragma GCC unroll 1
+    for (std::int64_t top = 0; top < last; top += kRows) block(sources, top, to + (top * pitch), pitch);
+    block(sources, last, to + (last * pitch), pitch);
+  }
 
   /// Interleaves the low or the high halves of each square's row.
   template <int Half, std::size_t... Lane>

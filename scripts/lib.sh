@@ -1,0 +1,57 @@
+# What the scripts share. Each sources this, and then runs from the project's root.
+# shellcheck shell=bash
+set -euo pipefail
+caller_dir=$PWD
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+build_packages=(g++ cmake ninja-build ccache libboost-dev librandom123-dev)
+
+# Installs those of the given Debian or Ubuntu packages that are missing.
+install_packages() {
+  local missing=() package sudo=()
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu. Going on as if their packages ${missing[*]} were installed." >&2
+    return 0
+  fi
+  ((EUID == 0)) || sudo=(sudo)
+  echo "Installing ${missing[*]}"
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# build PRESET [CMAKE OPTION...]
+build() {
+  cmake --preset "$@" -DCMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER=ccache --no-warn-unused-cli --log-level=WARNING >/dev/null
+  cmake --build --preset "$1" --parallel "$(nproc)"
+}
+
+has_nvcc() { command -v nvcc >/dev/null; }
+
+# The CMake options that build CUDA for this machine's GPU, if it has one and nvcc.
+options_for_this_machine() {
+  if has_nvcc && nvidia-smi -L >/dev/null 2>&1; then
+    echo -DTADPOLE_CUDA=ON -DCMAKE_CUDA_ARCHITECTURES=native
+  else
+    echo -DTADPOLE_CUDA=OFF
+  fi
+}
+
+# conda_env FILE FOLDER: creates the environment that FILE describes, unless it is there and up to date.
+conda_env() {
+  cmp -s "$1" "$2/environment.yml" && return 0
+  local conda
+  conda=$(command -v micromamba mamba conda | head -n 1) || true
+  if [[ -z $conda ]]; then
+    echo "This needs micromamba, mamba or conda, to create the environment in $1." >&2
+    return 1
+  fi
+  "$conda" env create --yes --quiet --file "$1" --prefix "$PWD/$2"
+  cp "$1" "$2/environment.yml"
+}
+
+# A path that the caller gave, as seen from the project's root.
+from_caller() { (cd "$caller_dir" && realpath --canonicalize-missing "$1"); }

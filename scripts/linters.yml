@@ -1,0 +1,6 @@
+name: tadpole-linters
+channels:
+  - conda-forge
+dependencies:
+  - mypy=1.20.0
+  - ruff=0.16.9
