@@ -10,6 +10,7 @@ if(CMAKE_CUDA_COMPILER)
 endif()
 
 option(TADPOLE_CUDA "Build the CUDA backend" ${have_nvcc})
+option(TADPOLE_JNI "Build the native part of the jar" OFF)
 option(TADPOLE_TESTS "Build the tests" OFF)
 option(TADPOLE_BENCHMARKS "Build the benchmarks" OFF)
 option(TADPOLE_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

@@ -4,5 +4,6 @@
 #include "cpp/exec.hpp"
 #include "cpp/field.hpp"
 #include "cpp/ndarray.hpp"
+#include "cpp/results.hpp"
 #include "helpers/convert.hpp"
 #include "helpers/tad.hpp"

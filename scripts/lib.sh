@@ -4,7 +4,9 @@ set -euo pipefail
 caller_dir=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# shellcheck disable=SC2034
 build_packages=(g++ cmake ninja-build ccache libboost-dev librandom123-dev)
+export CMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER=ccache
 
 # Installs those of the given Debian or Ubuntu packages that are missing.
 install_packages() {
@@ -25,15 +27,24 @@ install_packages() {
 
 # build PRESET [CMAKE OPTION...]
 build() {
-  cmake --preset "$@" -DCMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER=ccache --no-warn-unused-cli --log-level=WARNING >/dev/null
+  cmake --preset "$@" --no-warn-unused-cli --log-level=WARNING >/dev/null
   cmake --build --preset "$1" --parallel "$(nproc)"
 }
 
 has_nvcc() { command -v nvcc >/dev/null; }
 
+has_gpu() { has_nvcc && nvidia-smi -L >/dev/null 2>&1; }
+
+install_java() {
+  command -v javac >/dev/null || install_packages default-jdk-headless
+  command -v mvn >/dev/null || install_packages maven
+}
+
+maven() { mvn --batch-mode --no-transfer-progress --file java/pom.xml "$@"; }
+
 # The CMake options that build CUDA for this machine's GPU, if it has one and nvcc.
 options_for_this_machine() {
-  if has_nvcc && nvidia-smi -L >/dev/null 2>&1; then
+  if has_gpu; then
     echo -DTADPOLE_CUDA=ON -DCMAKE_CUDA_ARCHITECTURES=native
   else
     echo -DTADPOLE_CUDA=OFF

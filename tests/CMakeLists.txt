@@ -3,17 +3,22 @@ find_package(GTest CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-add_executable(tadpole_tests
+add_library(tadpole_oracle STATIC
   reference/binary.cpp reference/field.cpp reference/gamma.cpp reference/numbers.cpp reference/reductions.cpp
   reference/reference.cpp reference/unary.cpp
-  support/backend.cpp support/oracle.cpp support/requests.cpp support/tensor.cpp
+  support/backend.cpp support/oracle.cpp support/requests.cpp support/tensor.cpp)
+target_include_directories(tadpole_oracle PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tadpole_oracle PUBLIC tadpole::tadpole GTest::gmock nlohmann_json::nlohmann_json)
+# The reference spends its time in long double whatever the optimiser does, and builds far quicker without it.
+target_compile_options(tadpole_oracle PUBLIC -O1)
+
+add_executable(matrix_dump matrix_dump.cpp)
+target_link_libraries(matrix_dump PRIVATE tadpole_oracle)
+
+add_executable(tadpole_tests
   accuracy_test.cpp cases_test.cpp errors_test.cpp guest_test.cpp helpers_test.cpp large_test.cpp libnd4j_test.cpp
   matrix_test.cpp ndarray_test.cpp npy_test.cpp property_test.cpp random_test.cpp)
-target_include_directories(tadpole_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tadpole_tests PRIVATE
-  tadpole::tadpole GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
-# The reference spends its time in long double whatever the optimiser does, and builds far quicker without it.
-target_compile_options(tadpole_tests PRIVATE -O1)
+target_link_libraries(tadpole_tests PRIVATE tadpole_oracle GTest::gtest_main OpenMP::OpenMP_CXX)
 if(TADPOLE_CUDA)
   find_package(CUDAToolkit REQUIRED)
   target_sources(tadpole_tests PRIVATE streams_test.cpp)

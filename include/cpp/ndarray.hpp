@@ -122,6 +122,15 @@ class NDArray {
     return viewOf(view);
   }
 
+  /// One element, as an array of rank 0.
+  [[nodiscard]] NDArray element(Extents coordinates) const {
+    if (std::ssize(coordinates) != rank())
+      throw Error(formatExtents(coordinates) + " are no coordinates of " + formatExtents(extents()));
+    Geometry view(Extents{});
+    for (int k = 0; k < rank(); ++k) view.offset += checkedIndex("index", coordinates[k], extents()[k]) * strides()[k];
+    return viewOf(view);
+  }
+
   /// Axis k of the result is axis order[k] of this array.
   [[nodiscard]] NDArray permute(Extents order) const {
     if (std::ssize(order) != rank() || (rank() > 0 && tadAxes(order, rank()) != allAxes(rank()))) {
@@ -205,16 +214,17 @@ class NDArray {
     return values;
   }
 
+  /// Converts elements of `type`, in host memory and in c order, into these.
+  void copyFrom(const void* host, DataType type) const {
+    const NDArray source = wrap(const_cast<void*>(host), type, extents());
+    assign(place_.device == 0 ? source : source.to(place_));
+  }
+
   /// One element, converted to T.
   template <class T>
   [[nodiscard]] T at(Extents coordinates) const {
-    if (std::ssize(coordinates) != rank())
-      throw Error(formatExtents(coordinates) + " are no coordinates of " + formatExtents(extents()));
-    Geometry element(Extents{});
-    for (int k = 0; k < rank(); ++k)
-      element.offset += checkedIndex("index", coordinates[k], extents()[k]) * strides()[k];
     T value{};
-    viewOf(element).copyTo(&value, kDataTypeOf<T>);
+    element(coordinates).copyTo(&value, kDataTypeOf<T>);
     return value;
   }
 

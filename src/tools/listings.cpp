@@ -63,6 +63,32 @@ std::string cHeader(const std::vector<Family>& families) {
   return out.str();
 }
 
+/// "scalar_bool" as "ScalarBool".
+std::string pascalCase(const std::string& name) {
+  std::string result;
+  std::istringstream words(name);
+  for (std::string word; std::getline(words, word, '_');) result += upperCase(word.substr(0, 1)) + word.substr(1);
+  return result;
+}
+
+std::string javaClass(const std::vector<Family>& families) {
+  std::ostringstream out;
+  out << "// " << kNotice << "\npackage tadpole;\n\n/** The opNum of every op, by family, for {@link NativeOps}. */\n"
+      << "public final class Ops {\n  private Ops() {}\n";
+  for (const Family& family : families) {
+    const std::string name = pascalCase(family[0].familyName);
+    out << "\n  /** The family " << family[0].familyName << ". */\n  public static final class " << name
+        << " {\n    private " << name << "() {}\n\n"
+        << "    /** The family's own number. */\n    public static final int FAMILY = " << family[0].family << ";\n";
+    for (const tadpole_op_info& op : family) {
+      out << "    /** {@code " << op.formula << "}" << (*op.params != '\0' ? "; " : "") << op.params << ". */\n"
+          << "    public static final int " << op.name << " = " << op.opNum << ";\n";
+    }
+    out << "  }\n";
+  }
+  return out.str() + "}\n";
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -73,7 +99,8 @@ int main(int argc, char** argv) {
   }
   const std::vector<Family> families = readTables();
   const std::map<std::string, std::string> files{{"docs/ops.md", reference(families)},
-                                                 {"include/op_numbers.h", cHeader(families)}};
+                                                 {"include/op_numbers.h", cHeader(families)},
+                                                 {"java/tadpole/src/main/java/tadpole/Ops.java", javaClass(families)}};
   int status = 0;
   for (const auto& [name, wanted] : files) {
     const std::filesystem::path path = std::filesystem::path(arguments[0]) / name;

@@ -120,6 +120,10 @@ std::vector<Expected> expectedOfReduction(const Request& request, const OpRow& r
   return expected;
 }
 
+std::vector<Expected> expectedOf(const Request& request, const OpRow& row, const Operands& operands, int output) {
+  return isMap(row) ? expectedOfMap(request, row, operands, output) : expectedOfReduction(request, row, operands);
+}
+
 /// Whether `actual` is what z makes of some value of `resultType` within the tolerance.
 bool admits(const Expected& expected, Real actual, DataType resultType, DataType zType) {
   if (std::isinf(expected.tolerance)) return true;
@@ -190,6 +194,22 @@ std::optional<DataType> computeTypeOf(const Request& request) {
   return type;
 }
 
+std::pair<Values, Values> admittedRange(const Request& request, int output) {
+  const OpRow row = findRow(request.family, request.name);
+  const Operands operands(request, row, computeTypeOf(request).value_or(DOUBLE));
+  const DataType type = counts(row) ? INT64 : operands.type;
+  const auto stored = [&](Real value) {
+    return assignTo(request.outputs[output].type(), assignTo(type, value, type), type);
+  };
+  std::pair<Values, Values> range;
+  for (const Expected& expected : expectedOf(request, row, operands, output)) {
+    const bool open = std::isinf(expected.tolerance);
+    range.first.push_back(open ? 1 : stored(expected.value - expected.tolerance));
+    range.second.push_back(open ? 0 : stored(expected.value + expected.tolerance));
+  }
+  return range;
+}
+
 testing::AssertionResult matchesReference(const BackendTest& backend, const Request& request) {
   const auto failure = [&] { return testing::AssertionFailure() << request.describe() << "\n"; };
   const OpRow row = findRow(request.family, request.name);
@@ -211,8 +231,7 @@ testing::AssertionResult matchesReference(const BackendTest& backend, const Requ
 
   for (int k = 0; k < std::ssize(request.outputs); ++k) {
     const Values actual = request.outputs[k].values();
-    const auto expected =
-        isMap(row) ? expectedOfMap(request, row, operands, k) : expectedOfReduction(request, row, operands);
+    const auto expected = expectedOf(request, row, operands, k);
     for (std::size_t i = 0; i < actual.size(); ++i) {
       if (admits(expected[i], actual[i], counts(row) ? INT64 : *type, request.outputs[k].type())) continue;
       std::ostringstream text;

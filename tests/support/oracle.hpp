@@ -25,6 +25,10 @@ Extents extentsOf(const Extents& extents, std::uint64_t axes);
 /// Nothing if the op does not accept the operands' types.
 std::optional<DataType> computeTypeOf(const Request& request);
 
+/// The least and the greatest that each element of an output may be, for a call whose types the op accepts. An element
+/// that may be anything has a greatest value below its least.
+std::pair<Values, Values> admittedRange(const Request& request, int output);
+
 /// Runs a call whose shapes fit. It must give the reference's values and write nothing else, or be refused for its
 /// types.
 testing::AssertionResult matchesReference(const BackendTest& backend, const Request& request);

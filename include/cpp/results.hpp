@@ -1,0 +1,116 @@
+// New arrays for the results of calls.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "ndarray.hpp"
+
+namespace tadpole {
+
+namespace detail {
+
+inline DataType dataTypeOf(const tadpole_array& array) {
+  const auto type = ShapeView(array.shapeInfo).dataType();
+  if (!type) throw Error("an operand's options word names no common type");
+  return *type;
+}
+
+inline DataType resultType(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs) {
+  const DataType x = dataTypeOf(inputs.front());
+  const DataType y = dataTypeOf(inputs.back());
+  const DataType both = promote(x, y);
+  switch (family) {
+    case TADPOLE_SCALAR_BOOL:
+    case TADPOLE_PAIRWISE_BOOL:
+    case TADPOLE_BROADCAST_BOOL:
+    case TADPOLE_TRANSFORM_BOOL:
+    case TADPOLE_REDUCE_BOOL:
+    case TADPOLE_IS_MAX:
+      return DataType::BOOL;
+    case TADPOLE_REDUCE_LONG:
+    case TADPOLE_INDEX_REDUCE:
+      return DataType::INT64;
+    case TADPOLE_SCALAR:
+    case TADPOLE_SCALAR_INT:
+      return isFloat(x) || (isInteger(x) && !isFloat(y)) ? x : both;
+    case TADPOLE_REDUCE_SAME:
+      if (isFloat(x) ||
+          (opNum != TADPOLE_REDUCE_SAME_Sum && opNum != TADPOLE_REDUCE_SAME_Prod && opNum != TADPOLE_REDUCE_SAME_ASum))
+        return x;
+      return x == DataType::UINT64 ? x : DataType::INT64;
+    case TADPOLE_TRANSFORM_FLOAT:
+    case TADPOLE_TRANSFORM_STRICT:
+    case TADPOLE_REDUCE_FLOAT:
+    case TADPOLE_REDUCE3:
+    case TADPOLE_SUMMARY_STATS:
+    case TADPOLE_SOFTMAX:
+      return isFloat(both) ? both : DataType::FLOAT32;
+    default:
+      return both;
+  }
+}
+
+/// Where the inputs do not fit together, some shape is given, and the call itself then names the fault.
+inline std::vector<std::int64_t> resultExtents(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs,
+                                               List<std::int64_t> dimensions) {
+  auto longer = ShapeView(inputs.front().shapeInfo).extents();
+  auto shorter = ShapeView(inputs.back().shapeInfo).extents();
+  if (family > TADPOLE_SCALAR_INT && shorter.size() > longer.size()) std::swap(longer, shorter);
+  std::vector<std::int64_t> extents(longer.begin(), longer.end());
+  if (family > TADPOLE_SCALAR_INT && family <= TADPOLE_BROADCAST_INT && dimensions.empty()) {
+    std::transform(shorter.rbegin(), shorter.rend(), extents.rbegin(), extents.rbegin(),
+                   [](std::int64_t other, std::int64_t own) { return own == 1 ? other : own; });
+  }
+  if ((family >= TADPOLE_REDUCE_FLOAT && family <= TADPOLE_SUMMARY_STATS) ||
+      (family == TADPOLE_SOFTMAX && opNum == TADPOLE_SOFTMAX_LogSumExp)) {
+    const AxisSet reduced = tadAxes(dimensions, static_cast<int>(longer.size()));
+    extents.clear();
+    for (int axis = 0; axis < std::ssize(longer); ++axis) {
+      if (!contains(reduced, axis)) extents.push_back(longer[axis]);
+    }
+  }
+  return extents;
+}
+
+}  // namespace detail
+
+/// An unset z for a call with one or two inputs, without the axes that it reduces. Its type is BOOL for tests and
+/// IsMax, INT64 for indices, counts and integer sums, FLOAT32 where integers meet an op that needs floats, and
+/// otherwise that which the inputs promote to. A scalar y widens only an integer x, and only if it is a float.
+inline NDArray newResult(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs,
+                         List<std::int64_t> dimensions = {}, Place place = {}) {
+  if (inputs.empty() || inputs.size() > 2) throw Error("newResult takes one or two inputs");
+  return {detail::resultType(family, opNum, inputs), detail::resultExtents(family, opNum, inputs, dimensions), place};
+}
+
+/// The parts one after another along an axis, in the type that they promote to, at the place of the first.
+inline NDArray concat(List<NDArray> parts, std::int64_t axis) {
+  if (parts.empty()) throw Error("there is nothing to concatenate");
+  const NDArray& first = parts.front();
+  if (axis < -first.rank() || axis >= first.rank())
+    throw Error("axis " + std::to_string(axis) + " is outside " + formatExtents(first.extents()));
+  const std::int64_t along = axis < 0 ? axis + first.rank() : axis;
+  std::vector<std::int64_t> extents(first.extents().begin(), first.extents().end());
+  std::int64_t total = 0;
+  DataType type = first.type();
+  for (const NDArray& part : parts) {
+    if (part.rank() == first.rank()) extents[along] = part.extents()[along];
+    if (!std::ranges::equal(part.extents(), extents) || __builtin_add_overflow(total, extents[along], &total)) {
+      throw Error(formatExtents(part.extents()) + " does not continue " + formatExtents(first.extents()) +
+                  " along axis " + std::to_string(axis));
+    }
+    if (part.place().stream != first.place().stream) throw Error("the parts are on different streams");
+    type = promote(type, part.type());
+  }
+  extents[along] = total;
+  NDArray result(type, extents, first.place());
+  std::int64_t start = 0;
+  for (const NDArray& part : parts) {
+    result.slice(along, start, start + part.extents()[along]).assign(part);
+    start += part.extents()[along];
+  }
+  return result;
+}
+
+}  // namespace tadpole

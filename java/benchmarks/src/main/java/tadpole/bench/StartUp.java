@@ -1,0 +1,46 @@
+package tadpole.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.nd4j.linalg.factory.Nd4j;
+import tadpole.NDArray;
+
+/** The time from the start of a JVM to its first result. */
+public final class StartUp {
+  private static final int RUNS = 7;
+
+  private StartUp() {}
+
+  /** What each timed JVM runs. */
+  public static void main(String[] args) {
+    float[] values = {1, 2, 3};
+    double sum =
+        args[0].equals("tadpole")
+            ? NDArray.of(values).sum().getDouble()
+            : Nd4j.create(values).sumNumber().doubleValue();
+    Runtime.getRuntime().halt(sum == 6 ? 0 : 1);
+  }
+
+  static double medianMillis(String library) throws IOException, InterruptedException {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    double[] millis = new double[RUNS];
+    for (int run = 0; run < RUNS; run++) {
+      long start = System.nanoTime();
+      if (new ProcessBuilder(
+                  java,
+                  "-cp",
+                  System.getProperty("java.class.path"),
+                  StartUp.class.getName(),
+                  library)
+              .start()
+              .waitFor()
+          != 0) {
+        throw new IllegalStateException(library + " did not start");
+      }
+      millis[run] = (System.nanoTime() - start) / 1e6;
+    }
+    Arrays.sort(millis);
+    return millis[RUNS / 2];
+  }
+}

@@ -1,0 +1,4 @@
+/** Fast n-d arrays on the CPU and on CUDA. Start at {@link tadpole.NDArray}. */
+module tadpole {
+  exports tadpole;
+}

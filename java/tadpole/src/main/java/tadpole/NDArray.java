@@ -1,0 +1,401 @@
+package tadpole;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import java.util.function.LongSupplier;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * An n-d array in native memory, on the host or on a GPU. Its ops are in {@link Arithmetic}, {@link
+ * Functions} and {@link Reductions}, and its copies to and from Java in {@link Transfers}.
+ *
+ * <p>Close each array and view, by itself or through a {@link Scope}. Memory is freed with the last
+ * one that uses it. An array that is dropped unclosed is freed later, by the garbage collector. Any
+ * number of threads may use an array at once; a use after {@link #close} throws {@link
+ * IllegalStateException}.
+ */
+public final class NDArray implements AutoCloseable, Arithmetic, Functions, Reductions, Transfers {
+  private final Handle handle;
+  private final Cleaner.Cleanable cleanable;
+  private final Device device;
+
+  /**
+   * The direct buffer that this may be a view of, which lives as long as something refers to it.
+   */
+  private ByteBuffer wrapped;
+
+  private volatile long[] shapeInfo;
+
+  private NDArray(long address, Device device, ByteBuffer wrapped) {
+    this.handle = new Handle(address);
+    this.device = device;
+    this.wrapped = wrapped;
+    this.cleanable = Reclaimer.register(this, handle);
+  }
+
+  /** {@return a new array on the host, whose elements are not set} */
+  public static NDArray empty(DataType type, long... shape) {
+    return empty(Device.HOST, type, shape);
+  }
+
+  /** {@return a new array, whose elements are not set} */
+  public static NDArray empty(Device device, DataType type, long... shape) {
+    return make(
+        () -> Native.create(type.code, requireNonNull(shape), device.number(), device.stream()),
+        device,
+        null);
+  }
+
+  /** {@return a new array of zeros} */
+  public static NDArray zeros(DataType type, long... shape) {
+    return full(type, 0, shape);
+  }
+
+  /** {@return a new array of ones} */
+  public static NDArray ones(DataType type, long... shape) {
+    return full(type, 1, shape);
+  }
+
+  /** {@return a new array with one value everywhere} */
+  public static NDArray full(DataType type, double value, long... shape) {
+    return empty(type, shape).filledBy(z -> z.fill(value));
+  }
+
+  /** {@return the vector 0, 1, ..., count - 1} */
+  public static NDArray arange(DataType type, long count) {
+    try (NDArray exact = sequence(DataType.DOUBLE, count, 0, 0, 1)) {
+      return exact.astype(type);
+    }
+  }
+
+  /** {@return a vector of floats, evenly spaced from first to last} */
+  public static NDArray linspace(DataType type, double first, double last, long count) {
+    return sequence(type, count, first, last, 0);
+  }
+
+  /** {@return a BOOL copy of values in c order; with no shape, a vector} */
+  public static NDArray of(boolean[] values, long... shape) {
+    return copyOf(values, values.length, DataType.BOOL, shape);
+  }
+
+  /** {@return a INT8 copy of values in c order; with no shape, a vector} */
+  public static NDArray of(byte[] values, long... shape) {
+    return copyOf(values, values.length, DataType.INT8, shape);
+  }
+
+  /** {@return a INT16 copy of values in c order; with no shape, a vector} */
+  public static NDArray of(short[] values, long... shape) {
+    return copyOf(values, values.length, DataType.INT16, shape);
+  }
+
+  /** {@return a INT32 copy of values in c order; with no shape, a vector} */
+  public static NDArray of(int[] values, long... shape) {
+    return copyOf(values, values.length, DataType.INT32, shape);
+  }
+
+  /** {@return a INT64 copy of values in c order; with no shape, a vector} */
+  public static NDArray of(long[] values, long... shape) {
+    return copyOf(values, values.length, DataType.INT64, shape);
+  }
+
+  /** {@return a FLOAT32 copy of values in c order; with no shape, a vector} */
+  public static NDArray of(float[] values, long... shape) {
+    return copyOf(values, values.length, DataType.FLOAT32, shape);
+  }
+
+  /** {@return a DOUBLE copy of values in c order; with no shape, a vector} */
+  public static NDArray of(double[] values, long... shape) {
+    return copyOf(values, values.length, DataType.DOUBLE, shape);
+  }
+
+  /**
+   * {@return a dense array over a writable direct buffer, from its position} The elements are in
+   * the machine's byte order, whatever the buffer's. The array keeps the buffer alive; a buffer
+   * whose memory can be freed in another way must outlive it.
+   */
+  public static NDArray wrap(ByteBuffer buffer, DataType type, long... shape) {
+    if (!buffer.isDirect() || buffer.isReadOnly()) {
+      throw new IllegalArgumentException("only a writable direct buffer can be wrapped");
+    }
+    ByteBuffer rest = buffer.slice();
+    return make(() -> Native.wrap(rest, type.code, requireNonNull(shape)), Device.HOST, rest);
+  }
+
+  /** {@return the array in a NumPy .npy file} */
+  public static NDArray load(Path file) {
+    return make(() -> Native.load(nameOf(file)), Device.HOST, null);
+  }
+
+  /** {@return the parts one after another along an axis, in the type that they promote to} */
+  public static NDArray concat(int axis, NDArray... parts) {
+    NDArray[] given =
+        Arrays.stream(parts).map(part -> requireNonNull(part)).toArray(NDArray[]::new);
+    long[] result = new long[1];
+    LongSupplier create =
+        () -> {
+          Calls.withHandles(given, handles -> result[0] = Native.concat(handles, axis));
+          return result[0];
+        };
+    return make(create, given.length == 0 ? Device.HOST : given[0].device, null);
+  }
+
+  /** Writes a NumPy .npy file. If that fails, a file that was there stays whole. */
+  public void save(Path file) {
+    query(
+        array -> {
+          Native.save(array, nameOf(file));
+          return null;
+        });
+  }
+
+  /** {@return the type of the elements} */
+  public DataType type() {
+    return DataType.ofCode(query(Native::type));
+  }
+
+  /** {@return where the elements are} */
+  public Device device() {
+    return device;
+  }
+
+  /** {@return the number of axes} */
+  public int rank() {
+    return (int) descriptor()[0];
+  }
+
+  /** {@return the extent of each axis} */
+  public long[] shape() {
+    return Arrays.copyOfRange(descriptor(), 1, 1 + rank());
+  }
+
+  /** {@return the stride of each axis, in elements} */
+  public long[] strides() {
+    return Arrays.copyOfRange(descriptor(), 1 + rank(), 1 + 2 * rank());
+  }
+
+  /** {@return the number of elements} */
+  public long length() {
+    return Arrays.stream(shape()).reduce(1, (a, b) -> a * b);
+  }
+
+  /**
+   * {@return a view of NumPy's start:stop along an axis} Negative axes and indices count from the
+   * end.
+   */
+  public NDArray slice(int axis, long start, long stop) {
+    return slice(axis, start, stop, 1);
+  }
+
+  /**
+   * {@return a view of NumPy's start:stop:step along an axis} Long.MIN_VALUE and MAX_VALUE stand
+   * for open ends.
+   */
+  public NDArray slice(int axis, long start, long stop, long step) {
+    return view(array -> Native.slice(array, axis, start, stop, step));
+  }
+
+  /** {@return a view of the sub-array at one index of an axis, without that axis} */
+  public NDArray select(int axis, long index) {
+    return view(array -> Native.select(array, axis, index));
+  }
+
+  /** {@return a view with the axes in reverse order} */
+  public NDArray transpose() {
+    return view(Native::transpose);
+  }
+
+  /** {@return a view whose axis k is axis order[k] of this array} */
+  public NDArray permute(long... order) {
+    return view(array -> Native.permute(array, requireNonNull(order)));
+  }
+
+  /**
+   * {@return the same elements in c order, in another shape} One extent may be -1. It is a view if
+   * any strides fit.
+   */
+  public NDArray reshape(long... shape) {
+    return view(array -> Native.reshape(array, requireNonNull(shape)));
+  }
+
+  /** {@return a view that repeats the elements, NumPy style} It can be read but not written. */
+  public NDArray broadcastTo(long... shape) {
+    return view(array -> Native.broadcastTo(array, requireNonNull(shape)));
+  }
+
+  /** {@return a dense copy} */
+  public NDArray copy() {
+    return astype(type());
+  }
+
+  /**
+   * {@return a dense copy of another type} Floats truncate and saturate to integers, and integers
+   * wrap.
+   */
+  public NDArray astype(DataType type) {
+    return derive(array -> Native.astype(array, type.code));
+  }
+
+  /** {@return a dense copy on another device or stream} */
+  public NDArray to(Device target) {
+    return make(
+        () -> query(array -> Native.to(array, target.number(), target.stream())), target, null);
+  }
+
+  /**
+   * {@return this array, set to the elements of a source that has this shape or broadcasts to it}
+   */
+  public NDArray assign(NDArray source) {
+    try (NDArray repeated = source.broadcastTo(shape())) {
+      return NativeOps.execTransformAny(Ops.TransformAny.Assign, repeated, this);
+    }
+  }
+
+  /** {@return this array, with one value everywhere} */
+  public NDArray fill(double value) {
+    return fillWith(new double[] {value}, DataType.DOUBLE);
+  }
+
+  /** {@return this array, with one value everywhere} */
+  public NDArray fill(long value) {
+    return fillWith(new long[] {value}, DataType.INT64);
+  }
+
+  /** {@return whether {@link #close} has been called} */
+  public boolean isClosed() {
+    return handle.isClosed();
+  }
+
+  /**
+   * Gives up this array's share of its memory. Closing twice is harmless.
+   *
+   * @throws IllegalStateException if another thread's call is using this array, which then stays
+   *     open
+   */
+  @Override
+  public void close() {
+    handle.close();
+    cleanable.clean();
+    wrapped = null;
+  }
+
+  /** {@return the elements, as NumPy writes them} */
+  @Override
+  public String toString() {
+    return isClosed() ? "NDArray(closed)" : Formatter.format(this);
+  }
+
+  long acquire() {
+    return handle.acquire();
+  }
+
+  void release() {
+    handle.release();
+    // The Cleaner must not run while the call that acquired the handle does.
+    Reference.reachabilityFence(this);
+  }
+
+  <T> T query(LongFunction<T> call) {
+    long array = acquire();
+    try {
+      return call.apply(array);
+    } finally {
+      release();
+    }
+  }
+
+  /** A new array on this device with memory of its own. */
+  NDArray derive(LongUnaryOperator create) {
+    return make(() -> query(create::applyAsLong), device, null);
+  }
+
+  NDArray view(LongUnaryOperator create) {
+    return query(array -> make(() -> create.applyAsLong(array), device, wrapped));
+  }
+
+  /** Gives this new array, or closes it if it cannot be filled. */
+  NDArray filledBy(Consumer<NDArray> fill) {
+    try {
+      fill.accept(this);
+      return this;
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    }
+  }
+
+  <T> T read(T elements, DataType elementType) {
+    return query(
+        array -> {
+          Native.read(array, requireNonNull(elements), elementType.code);
+          return elements;
+        });
+  }
+
+  NDArray write(Object elements, DataType elementType) {
+    return query(
+        array -> {
+          Native.write(array, requireNonNull(elements), elementType.code);
+          return this;
+        });
+  }
+
+  private NDArray fillWith(Object oneElement, DataType elementType) {
+    try (NDArray value = empty(device, elementType)) {
+      return assign(value.write(oneElement, elementType));
+    }
+  }
+
+  private long[] descriptor() {
+    if (shapeInfo == null || isClosed()) {
+      shapeInfo = query(Native::shapeInfo);
+    }
+    return shapeInfo;
+  }
+
+  private static NDArray make(LongSupplier create, Device device, ByteBuffer wrapped) {
+    Reclaimer.makeRoom();
+    long address;
+    try {
+      address = create.getAsLong();
+    } catch (TadpoleException e) {
+      if (e.kind() != TadpoleException.Kind.OUT_OF_MEMORY) {
+        throw e;
+      }
+      Reclaimer.collect();
+      address = create.getAsLong();
+    }
+    NDArray array = new NDArray(address, device, wrapped);
+    Scope.adopt(array);
+    return array;
+  }
+
+  private static NDArray copyOf(Object values, int count, DataType type, long[] shape) {
+    return empty(type, shape.length == 0 ? new long[] {count} : shape)
+        .filledBy(z -> z.write(values, type));
+  }
+
+  private static NDArray sequence(
+      DataType type, long count, double first, double last, double step) {
+    return empty(type, count)
+        .filledBy(
+            z ->
+                NativeOps.execRandom(
+                    Ops.Random.Linspace, new Generator(0), null, null, z, first, last, step));
+  }
+
+  private static byte[] nameOf(Path file) {
+    if (file.getFileSystem() != FileSystems.getDefault()) {
+      throw new IllegalArgumentException(file + " is not on the default file system");
+    }
+    return file.toString().getBytes(Charset.forName(System.getProperty("native.encoding")));
+  }
+}

@@ -1,0 +1,88 @@
+package tadpole;
+
+import java.nio.ByteBuffer;
+
+/**
+ * The functions of src/jni. An array is a handle, which the caller holds for the length of the
+ * call.
+ */
+final class Native {
+  static {
+    NativeLoader.load();
+  }
+
+  private Native() {}
+
+  static native long create(int type, long[] extents, int device, int stream);
+
+  static native long wrap(ByteBuffer buffer, int type, long[] extents);
+
+  static native long load(byte[] path);
+
+  static native void save(long array, byte[] path);
+
+  static native void free(long array);
+
+  static native int type(long array);
+
+  static native long[] shapeInfo(long array);
+
+  static native long slice(long array, int axis, long start, long stop, long step);
+
+  static native long select(long array, int axis, long index);
+
+  static native long element(long array, long[] coordinates);
+
+  static native long permute(long array, long[] order);
+
+  static native long transpose(long array);
+
+  static native long reshape(long array, long[] extents);
+
+  static native long broadcastTo(long array, long[] extents);
+
+  static native long astype(long array, int type);
+
+  static native long to(long array, int device, int stream);
+
+  static native long concat(long[] arrays, int axis);
+
+  /** {@code elements} is a primitive array whose elements are those of {@code type}. */
+  static native void read(long array, Object elements, int type);
+
+  static native void write(long array, Object elements, int type);
+
+  static native void synchronize(int device, int stream);
+
+  static native void exec(
+      int family, int op, long x, long y, long z, long[] dimensions, double[] params);
+
+  static native void execWithNumber(
+      int family, int op, long x, long bits, boolean isDouble, long z, double[] params);
+
+  static native void execMany(
+      int family, int op, long[] operands, int inputCount, long[] dimensions, double[] params);
+
+  static native long execRandom(
+      int op, long seed, long position, long x, long y, long z, double[] params);
+
+  static native void fillDimensionalIsMax(long indices, long z, long[] dimensions);
+
+  static native long newResult(int family, int op, long x, long y, long[] dimensions);
+
+  static native long newResultWithNumber(int family, int op, long x, long bits, boolean isDouble);
+
+  static native int findOp(byte[] family, byte[] name);
+
+  static native void setThreads(int count);
+
+  static native int threads();
+
+  static native byte[] isa();
+
+  static native int cudaDeviceCount();
+
+  static native long hostBytesInUse();
+
+  static native void trimMemory();
+}
