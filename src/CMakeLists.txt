@@ -75,9 +75,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   tadpole_add_isa(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
 endif()
 
-# A loop of one load, one operation and one store is otherwise bound by its own branch.
+# A loop of one load, one operation and one store is otherwise bound by its own branch. Scheduling before register
+# allocation is what lets the chains of a long op take turns.
 set_source_files_properties(cpu/isa/binary_kernels.cpp cpu/isa/unary_kernels.cpp cpu/isa/converters.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-funroll-loops;--param=max-unroll-times=4;--param=max-unrolled-insns=64>")
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-funroll-loops;--param=max-unroll-times=4;--param=max-unrolled-insns=64;-fschedule-insns;-fsched-pressure>")
 
 if(TADPOLE_CUDA)
   add_subdirectory(cuda)

@@ -102,6 +102,7 @@ TEST(Guest, IgnoresAndKeepsTheHostsFloatSettings) {
   const unsigned usual = _mm_getcsr();
 #pragma omp parallel num_threads(kTeam)
   _mm_setcsr(kHostile);
+  _mm_setcsr(kHostile);  // LLVM's OpenMP undoes the caller's change when a team ends.
   execBroadcast(TADPOLE_BROADCAST_Divide, x, y, x);
   int kept = 0;
 #pragma omp parallel num_threads(kTeam) reduction(+ : kept)
@@ -109,6 +110,7 @@ TEST(Guest, IgnoresAndKeepsTheHostsFloatSettings) {
     kept += _mm_getcsr() == kHostile ? 1 : 0;
     _mm_setcsr(usual);
   }
+  _mm_setcsr(usual);
   EXPECT_EQ(kept, kTeam);
   const auto values = x.toVector<float>();
   for (std::size_t k = 0; k < values.size(); k += 4) {

@@ -76,6 +76,26 @@ TEST_P(Property, MapsOverManyTiles) { checkRandomCalls(*this, rowsWhere(standsFo
 
 TEST_P(Property, ReductionsOverManyTiles) { checkRandomCalls(*this, rowsWhere(std::not_fn(isMap)), 200'000, 300); }
 
+TEST_P(Property, AllPairsOfManyShortTads) {
+  const std::vector<OpRow> rows = rowsWhere([](const OpRow& row) { return row.family == TADPOLE_REDUCE3; });
+  for (int seed = 0; seed < 60 * effort(); ++seed) {
+    Rng rng(seed);
+    const OpRow row = oneOf(rng, rows);
+    const DataType type = oneOf(rng, kFloatTypes);
+    const std::int64_t length = between(rng, 2, 140);
+    const Extents pairs{between(rng, 2, 90), between(rng, 2, 90)};
+    Request request{row.familyName, row.name, {}, {}, {1}, reduceReferenceOf(row)->params};
+    for (const std::int64_t tads : pairs) {
+      Values values(tads * length);
+      std::ranges::generate(values, [&] { return drawValue(type, false, rng); });
+      const Layout layout = oneOf(rng, std::array{Layout::Dense, Layout::Dense, Layout::FOrder, Layout::Sliced});
+      request.inputs.emplace_back(type, Extents{tads, length}, values, layout);
+    }
+    request.outputs.push_back(Tensor::scrambled(type, pairs, rng, false));
+    ASSERT_TRUE(matchesReference(*this, request)) << "seed " << seed;
+  }
+}
+
 TEST_P(Property, OverlappingViewsOfOneBuffer) {
   const std::vector<OpRow> rows = rowsWhere([](const OpRow& row) { return standsForItsKind(row) || !isMap(row); });
   for (int seed = 0; seed < 600 * effort(); ++seed) {

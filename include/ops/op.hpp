@@ -37,6 +37,8 @@ struct Spec {
   Reading y = Reading::Value;
   /// Much of the work depends on y alone, so a loop with one y for all of x pays.
   bool hoistsY = false;
+  /// A much-used op that is one long chain of arithmetic: the CPU works on several vectors of it in turn.
+  bool longChain = false;
   /// Too long to unroll: the device calls it instead of inlining it.
   bool outOfLine = false;
 };

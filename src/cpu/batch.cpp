@@ -1,6 +1,7 @@
 #include "cpu/batch.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace tadpole::cpu {
 namespace {
@@ -21,8 +22,21 @@ constexpr std::int64_t kMostRowTads = 64;
 std::int64_t foldOf(std::int64_t columns, std::int64_t lanes) { return lanes / std::gcd(lanes, columns); }
 
 /// Whether the TADs are better walked as a whole, through a TileReader, than run by run.
-bool hasShortRuns(const loops::Axes& tad, std::int64_t lanes) {
-  return tad.rank() > 1 && tad.back().extent < std::min(2 * lanes, loops::kLongRun);
+bool hasShortRuns(const ReducePlan& plan, std::int64_t lanes) {
+  // One call of the kernel takes the same run of many TADs.
+  const std::int64_t shortest = plan.kept.back().extent >= 4 ? std::min(2 * lanes, loops::kLongRun) : loops::kLongRun;
+  return plan.tad.rank() > 1 && plan.tad.back().extent < shortest;
+}
+
+/// All pairs of short TADs: one operand's batch makes a single panel, which meets TAD after TAD of the other.
+bool reusesPanel(const ReducePlan& plan, std::int64_t lanes) {
+  const int last = plan.kept.rank() - 1;
+  if (last < 1 || plan.tad.rank() > 1 || plan.operands[kY].source != loops::Source::Memory) return false;
+  const auto staysWhileOtherMoves = [&](int role, int other) {
+    return plan.kept[last - 1].strides[role] == 0 && plan.kept[last].strides[other] == 0;
+  };
+  return plan.kept[last].extent >= lanes && plan.tad.length() * lanes <= kPanelElements &&
+         (staysWhileOtherMoves(kX, kY) || staysWhileOtherMoves(kY, kX));
 }
 
 }  // namespace
@@ -32,6 +46,7 @@ Lanes BatchReducer::lanesFor(const ReducePlan& plan) {
   const Axis& kept = plan.kept.back();
   const Axis& tad = plan.tad.back();
   const std::int64_t tads = plan.kept.length();
+  if (reusesPanel(plan, lanes)) return Lanes::AcrossTads;
   if (isColumnwise(plan)) {
     const bool ragged = kept.extent < 2 * lanes && kept.extent % lanes != 0;
     const bool dense = kept.strides[kX] == 1 && tad.strides[kX] == kept.extent;
@@ -52,9 +67,10 @@ std::int64_t BatchReducer::mostTads(const ReducePlan& plan, Lanes lanes) {
   if (lanes == Lanes::Folded) return run;
   if (lanes == Lanes::AlongTads) return std::min(run, kMostRowTads);
   // Short rows are transposed a few at a time, so that each is read from memory in one go.
-  const std::int64_t most = isColumnwise(plan)
-                                ? kMostColumns
-                                : std::clamp(kPanelElements / plan.tad.back().extent / line * line, line, kMostColumns);
+  const std::int64_t most =
+      isColumnwise(plan)
+          ? kMostColumns
+          : std::clamp(kPanelElements / plan.tad.back().extent & -std::max(line, kBlock), line, kMostColumns);
   return run >= line ? std::min(run, most) : most;
 }
 
@@ -67,6 +83,7 @@ BatchReducer::BatchReducer(const ReducePlan& plan, const Isa& isa, const ReduceK
       size_(sizeOf(plan.step.type)),
       lanes_(lanesOf(size_)),
       readsY_(plan.operands[kY].source == loops::Source::Memory),
+      reusesPanel_(lanes == Lanes::AcrossTads && reusesPanel(plan, lanes_)),
       raw_(workspace_.take<std::byte>(8 * kScratchElements)) {
   for (const int role : {kX, kY}) {
     converters_[role] = reads(role) ? isa.converter(plan.operands[role].type, plan.step.type) : nullptr;
@@ -102,6 +119,8 @@ BatchReducer::Fetched BatchReducer::fetch(const Batch& batch, int role, std::int
 
   const std::int64_t pitch = packed ? grid.columns : std::max(grid.columns, lanes_);
   const Fetched fetched{tiles_[role], grid.rows == 1 && !packed ? 0 : pitch};
+  if (const Held wanted{from, grid.rows, grid.columns}; reusesPanel_ && std::exchange(held_[role], wanted) == wanted)
+    return fetched;
   const Grid runs = oneRun ? Grid{1, grid.rows * grid.columns, 0, 1} : grid;
   if (convert != nullptr && adjacent && runs.columns >= kBlock && runs.columns >= lanes_) {
     convertRows(convert, from, size, runs, tiles_[role], size_, pitch);
@@ -210,9 +229,10 @@ void BatchReducer::accumulateRuns(const Batch& batch, const std::int64_t* offset
 }
 
 void BatchReducer::accumulateFromMemory(Panel panel, std::int64_t firstPosition) {
-  panel.interleaved = true;
-  const std::int64_t part = panel.rows / kReadStreams;
-  if (panel.groups >= kReadStreams || part < 4 * kStreamPieceBytes / kLineBytes)
+  panel.streams = readsY_ && panel.y.rowStep != 0 && (panel.groups == 1 || panel.y.groupStep != 0) ? kReadStreams / 2
+                                                                                                   : kReadStreams;
+  const std::int64_t part = panel.rows / panel.streams;
+  if (panel.groups >= panel.streams || part < 4 * kStreamPieceBytes / kLineBytes)
     return kernels_->accumulate(panel, states_, plan_->step.constants);
 
   // Too few TADs to be the streams: the parts of each are, and what is left over follows.
@@ -220,14 +240,14 @@ void BatchReducer::accumulateFromMemory(Panel panel, std::int64_t firstPosition)
     return static_cast<const std::byte*>(data) + (elements * size_);
   };
   for (std::int64_t tad = 0; tad < panel.groups; ++tad) {
-    Panel parts{panel.x, panel.y, kReadStreams, part, 0, 0, true, true};
+    Panel parts{panel.x, panel.y, panel.streams, part, 0, 0, panel.streams, true};
     for (PanelOperand* operand : {&parts.x, &parts.y}) {
       if (operand == &parts.y && plan_->selects()) continue;
       *operand = {moved(operand->data, tad * operand->groupStep), part * operand->rowStep, operand->rowStep, 0};
     }
     kernels_->accumulate(parts, states_.from(tad * lanes_), plan_->step.constants);
   }
-  const std::int64_t done = part * kReadStreams;
+  const std::int64_t done = part * panel.streams;
   panel.rows -= done;
   for (PanelOperand* operand : {&panel.x, &panel.y}) {
     if (operand == &panel.y && plan_->selects()) continue;
@@ -287,7 +307,7 @@ void BatchReducer::accumulateGathered(const Batch& batch) {
 States BatchReducer::reduceAlongTads(const Batch& batch) {
   const std::int64_t tads = batch.kept.back().extent;
   kernels_->start(states_, tads * lanes_);
-  if (hasShortRuns(plan_->tad, lanes_)) {
+  if (hasShortRuns(*plan_, lanes_)) {
     accumulateGathered(batch);
   } else {
     forEachRun(batch, [&](const std::int64_t* offsets) { accumulateRuns(batch, offsets); });

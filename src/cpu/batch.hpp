@@ -42,6 +42,15 @@ class BatchReducer {
     std::int64_t pitch;
   };
 
+  /// The part of an input that its tile holds.
+  struct Held {
+    const std::byte* from = nullptr;
+    std::int64_t rows = 0;
+    std::int64_t columns = 0;
+
+    bool operator==(const Held&) const = default;
+  };
+
   States newStates(std::int64_t count);
   [[nodiscard]] bool reads(int role) const { return role == Role::kX || readsY_; }
   /// At least a line of each row can be read; with `packed`, rows also follow each other without a gap.
@@ -72,6 +81,8 @@ class BatchReducer {
   int size_;
   std::int64_t lanes_;
   bool readsY_;
+  bool reusesPanel_;
+  Held held_[2];
   Workspace workspace_;
   Converter converters_[2];
   std::byte* raw_;

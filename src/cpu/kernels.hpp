@@ -68,8 +68,8 @@ struct Panel {
   std::int64_t rows;
   /// The lanes that take in one more row, the tail.
   int tailBegin, tailEnd;
-  /// The groups are long runs of memory, which are best read several at a time.
-  bool interleaved = false;
+  /// The groups are long runs of memory, which are best read this many at a time.
+  int streams = 1;
   /// The groups are consecutive parts of one TAD, and share its states.
   bool shared = false;
   /// Memory that will be wanted next: the kernel prefetches `aheadStep` bytes of it for each row of a group.

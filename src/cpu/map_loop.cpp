@@ -13,7 +13,7 @@ using loops::Operand;
 
 /// A tile of the widest operand, when the data is in the cache and only the loop's overhead counts.
 constexpr std::int64_t kCachedTileBytes = 4096;
-constexpr std::int64_t kLongestTile = 1024;
+constexpr std::int64_t kLongestTile = 4096;
 /// Such a period stays in the L2 cache.
 constexpr std::int64_t kLongestPeriod = 16 << 10;
 
@@ -29,8 +29,12 @@ class MapLoop {
     for (int k = 0; k < plan.operandCount(); ++k) {
       if (operands[k].source == loops::Source::Memory) widest = std::max(widest, operands[k].size());
     }
-    const std::int64_t tileBytes = execution.streams ? kStreamPieceBytes : kCachedTileBytes;
-    capacity_ = std::min({tileBytes >> __builtin_ctz(widest), kLongestTile, blocksOf(mostElements) * kBlock});
+    // The prefetches for one tile of every input have to be in flight together.
+    const std::int64_t pieceBytes = plan.inputs > kReadStreams ? kStreamPieceBytes / 2 : kStreamPieceBytes;
+    const std::int64_t tileBytes = execution.streams ? pieceBytes : kCachedTileBytes;
+    capacity_ =
+        std::min({tileBytes >> __builtin_ctz(widest), 2 * kCachedTileBytes >> __builtin_ctz(sizeOf(plan.step.type)),
+                  blocksOf(mostElements) * kBlock});
 
     // Without a kernel, the one input converts straight to the output's type.
     const DataType tileType = kernel_.run != nullptr ? plan.step.type : operands[1].type;

@@ -30,7 +30,7 @@ class ReduceLoop {
         lanes_(BatchReducer::lanesFor(plan)),
         batches_(plan.kept),
         parts_(plan.tad) {
-    batches_.fill(BatchReducer::mostTads(plan, lanes_), lanesOf(sizeOf(plan.step.type)));
+    batches_.fill(BatchReducer::mostTads(plan, lanes_), std::max(lanesOf(sizeOf(plan.step.type)), kBlock));
     batchCount_ = batches_.count();
     const std::int64_t length = plan.tad.length();
     std::int64_t partLength = length;
@@ -54,7 +54,6 @@ class ReduceLoop {
       batch_.tad = loop.plan_->tad;
       writer_.open(*loop.execution_.isa, loop.kernels_->resultType, loop.plan_->operands[ReducePlan::kZ].type,
                    loop.batches_.size(), workspace_);
-      results_ = workspace_.take<double>(loop.batches_.size());
     }
 
     /// Gives the number of TADs in the batch.
@@ -69,16 +68,17 @@ class ReduceLoop {
 
     void write(States states, std::int64_t tads) {
       const ReducePlan& plan = *loop_->plan_;
-      loop_->kernels_->finish(states, tads, static_cast<double>(plan.tad.length()), plan.step.constants, results_);
       writer_.seek(batch_.operands[ReducePlan::kZ], batch_.kept, ReducePlan::kZ, 0, false);
-      writer_.write(results_, tads);
+      void* results = writer_.target(tads);
+      loop_->kernels_->finish(states, tads, static_cast<double>(plan.tad.length()), plan.step.constants, results);
+      writer_.write(results, tads);
     }
 
    private:
     const ReduceLoop* loop_;
     BatchReducer reducer_;
     Workspace workspace_;
-    void* results_;
+
     Batch batch_;
     TileWriter writer_;
   };

@@ -54,7 +54,7 @@ __device__ __forceinline__ void applyOp(ops::OpId op, const ops::Constants& cons
 }
 
 template <class T, Group G, class Arguments>
-__global__ void __launch_bounds__(kThreads, G >= Group::OutOfLine ? 5 : 7)
+__global__ void __launch_bounds__(kThreads, G == Group::Plain ? 7 : 5)
     mapKernel(const __grid_constant__ Arguments arguments) {
   constexpr int kPacks = G == Group::Wide ? 1 : G == Group::Random ? 4 : 2;
   const TilePlace place{arguments.grid, blockIdx.x, 0, arguments.grid.rank};

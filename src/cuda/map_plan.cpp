@@ -14,9 +14,9 @@ using loops::Boxes;
 using loops::MapPlan;
 
 constexpr std::int64_t kLongRow = 256;
-/// Two long sides are worth a larger tile than usual.
+/// Two long sides are worth a larger tile than usual, and so are draws, which wait for no memory.
 constexpr std::int64_t kSquareElements = 64 * 64;
-constexpr std::int64_t kMostTransposedBytes = 40 << 10;
+constexpr std::int64_t kLargeTileBytes = 40 << 10;
 
 bool isUniform(const MapPlan& plan, int k) { return k < plan.inputs && plan.axes.footprint(k) == 1; }
 
@@ -107,16 +107,16 @@ void planAndLaunch(const MapPlan& plan, Queue queue) {
   while (transposed < plan.inputs && !isTransposed(plan, transposed)) ++transposed;
   const TileOwners owners(plan, transposed < plan.inputs);
   // Whole passes of the block's threads, and at least half of one even if that takes more than the usual memory.
+  const std::int64_t bytes = plan.step.op.family == ops::Family::Random ? kLargeTileBytes : kTileBytes;
   const std::int64_t budget =
-      std::max(kTileBytes / owners.bytesPerElement() / kPassElements * kPassElements, kPassElements / 2);
+      std::max(bytes / owners.bytesPerElement() / kPassElements * kPassElements, kPassElements / 2);
   const std::int64_t elements = tileElements(axes.length(), budget, describeGpu(queue.ordinal));
 
   Boxes boxes(axes);
   int paddedAxis = -1;
   if (transposed < plan.inputs) {
     stretchBothWays(axes, transposed,
-                    std::max(elements, std::min(kSquareElements, kMostTransposedBytes / owners.bytesPerElement())),
-                    boxes);
+                    std::max(elements, std::min(kSquareElements, kLargeTileBytes / owners.bytesPerElement())), boxes);
     paddedAxis = fastestAxis(axes, transposed);
   } else {
     stretchGroup(boxes, 0, axes.rank(), elements, kMaxTileRank);

@@ -48,10 +48,14 @@ __device__ __forceinline__ void mergeLanes(State& state, int lanes) {
 template <class Result>
 __device__ __forceinline__ void storeResult(const TileOperand& z, std::int64_t corner, Edges edges, int tad,
                                             Result result) {
-  const Pack place = Walker(z.walk, edges).find(tad);
-  if (place.count <= 0) return;
+  const std::int64_t offset =
+      corner + (z.walk.rank == 1 ? tad * z.walk.axes[0].stride : Walker(z.walk, edges).find(tad).offset);
+  if (z.source.type == kDataTypeOf<Result>) {
+    reinterpret_cast<Result*>(z.source.data)[offset] = result;
+    return;
+  }
   BUILD_SINGLE_SELECTOR(z.source.type, Stored, TADPOLE_COMMON_TYPES,
-                        reinterpret_cast<Stored*>(z.source.data)[corner + place.offset] = convert<Stored>(result));
+                        reinterpret_cast<Stored*>(z.source.data)[offset] = convert<Stored>(result));
 }
 
 /// One thread's part in a pass over some of a tile's TADs.

@@ -10,7 +10,8 @@ struct Pow : Binary {
   static constexpr int kCheapY = 2;
   static constexpr Spec kSpec{.formula = "x^y; integers truncate the exact power toward zero",
                               .accuracy = Accuracy::Elementary,
-                              .hoistsY = true};
+                              .hoistsY = true,
+                              .longChain = true};
   template <class T>
   TADPOLE_OP static T op(T x, T y) {
     const T power = math::pow(x, y);

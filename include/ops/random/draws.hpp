@@ -33,7 +33,12 @@ TADPOLE_OP float toUnit(std::uint32_t word) {
 
 /// The top 27 and 26 bits of two words, in [0, 1).
 TADPOLE_OP double toUnit(std::uint32_t high, std::uint32_t low) {
+#ifdef __CUDA_ARCH__
+  // The same bits from one conversion, which is the slow step there.
+  return static_cast<double>((std::uint64_t{high >> 5} << 26) | (low >> 6)) * 0x1p-53;
+#else
   return (static_cast<std::int32_t>(high >> 5) * 0x1p-27) + (static_cast<std::int32_t>(low >> 6) * 0x1p-53);
+#endif
 }
 
 template <std::floating_point T>

@@ -33,7 +33,7 @@ TADPOLE_OP T saturated(T x) {
 }
 
 struct Sigmoid : Unary {
-  static constexpr Spec kSpec{.formula = "1 / (1 + exp(-x))", .accuracy = Accuracy::Compound};
+  static constexpr Spec kSpec{.formula = "1 / (1 + exp(-x))", .accuracy = Accuracy::Compound, .longChain = true};
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {
     const T e = math::expOfModest(-math::abs(x));
@@ -51,7 +51,7 @@ struct SigmoidDerivative : Unary {
 };
 
 struct SoftPlus : Unary {
-  static constexpr Spec kSpec{.formula = "ln(1 + exp(x))", .accuracy = Accuracy::Compound};
+  static constexpr Spec kSpec{.formula = "ln(1 + exp(x))", .accuracy = Accuracy::Compound, .longChain = true};
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {
     return math::atLeast(x, T{0}) + math::log1pOfFraction(math::expOfModest(-math::abs(x)));
@@ -59,7 +59,7 @@ struct SoftPlus : Unary {
 };
 
 struct LogSigmoid : Unary {
-  static constexpr Spec kSpec{.formula = "-ln(1 + exp(-x))", .accuracy = Accuracy::Compound};
+  static constexpr Spec kSpec{.formula = "-ln(1 + exp(-x))", .accuracy = Accuracy::Compound, .longChain = true};
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {
     return -SoftPlus::op(-x);
@@ -217,7 +217,7 @@ struct SELUDerivative : Unary {
 };
 
 struct Swish : Unary {
-  static constexpr Spec kSpec{.formula = "x * sigmoid(x)", .accuracy = Accuracy::Compound};
+  static constexpr Spec kSpec{.formula = "x * sigmoid(x)", .accuracy = Accuracy::Compound, .longChain = true};
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {
     return gated(x, x);
@@ -233,7 +233,7 @@ struct SwishDerivative : Unary {
 };
 
 struct GELU : Unary {
-  static constexpr Spec kSpec{.formula = "x * sigmoid(1.702 * x)", .accuracy = Accuracy::Compound};
+  static constexpr Spec kSpec{.formula = "x * sigmoid(1.702 * x)", .accuracy = Accuracy::Compound, .longChain = true};
   static constexpr double kSteepness = 1.702;
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {
@@ -251,7 +251,8 @@ struct GELUDerivative : Unary {
 
 struct PreciseGELU : Unary {
   static constexpr Spec kSpec{.formula = "0.5 * x * (1 + tanh(sqrt(2 / pi) * (x + 0.044715 * x^3)))",
-                              .accuracy = Accuracy::Compound};
+                              .accuracy = Accuracy::Compound,
+                              .longChain = true};
   static constexpr double kLinear = 1.59576912160573071176;  // 2 sqrt(2 / pi), as 1 + tanh(v) = 2 sigmoid(2 v)
   static constexpr double kCubic = kLinear * 0.044715;
   template <class T>
@@ -274,7 +275,7 @@ struct PreciseGELUDerivative : Unary {
 };
 
 struct Mish : Unary {
-  static constexpr Spec kSpec{.formula = "x * tanh(ln(1 + exp(x)))", .accuracy = Accuracy::Compound};
+  static constexpr Spec kSpec{.formula = "x * tanh(ln(1 + exp(x)))", .accuracy = Accuracy::Compound, .longChain = true};
   static constexpr int kLinearFrom = 21;
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {

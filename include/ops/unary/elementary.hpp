@@ -6,7 +6,7 @@
 namespace tadpole::ops::unary {
 
 struct Exp : Unary {
-  static constexpr Spec kSpec{.formula = "exp(x)", .accuracy = Accuracy::Elementary};
+  static constexpr Spec kSpec{.formula = "exp(x)", .accuracy = Accuracy::Elementary, .longChain = true};
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {
     return math::exp(x);
@@ -14,7 +14,7 @@ struct Exp : Unary {
 };
 
 struct Expm1 : Unary {
-  static constexpr Spec kSpec{.formula = "exp(x) - 1", .accuracy = Accuracy::Elementary};
+  static constexpr Spec kSpec{.formula = "exp(x) - 1", .accuracy = Accuracy::Elementary, .longChain = true};
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {
     return math::expm1(x);
@@ -22,7 +22,7 @@ struct Expm1 : Unary {
 };
 
 struct Log : Unary {
-  static constexpr Spec kSpec{.formula = "ln(x)", .accuracy = Accuracy::Elementary};
+  static constexpr Spec kSpec{.formula = "ln(x)", .accuracy = Accuracy::Elementary, .longChain = true};
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {
     return math::log(x);
@@ -30,7 +30,7 @@ struct Log : Unary {
 };
 
 struct Log1p : Unary {
-  static constexpr Spec kSpec{.formula = "ln(1 + x)", .accuracy = Accuracy::Elementary};
+  static constexpr Spec kSpec{.formula = "ln(1 + x)", .accuracy = Accuracy::Elementary, .longChain = true};
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {
     return math::log1p(x);
@@ -113,7 +113,7 @@ struct Cosh : Unary {
 using SinhDerivative = Cosh;
 
 struct Tanh : Unary {
-  static constexpr Spec kSpec{.formula = "tanh(x)", .accuracy = Accuracy::Elementary};
+  static constexpr Spec kSpec{.formula = "tanh(x)", .accuracy = Accuracy::Elementary, .longChain = true};
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {
     return math::tanh(x);

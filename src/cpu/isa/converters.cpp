@@ -1,4 +1,4 @@
-#ifdef __F16C__
+#ifdef __AVX2__
 #include <immintrin.h>
 #endif
 
@@ -32,7 +32,7 @@ void convertBlocks(const void* from, void* to, std::int64_t blocks) {
   for (std::int64_t i = 0; i < blocks * kBlock; ++i) out[i] = convertStored<From, To>(in[i]);
 }
 
-#ifdef __F16C__
+#ifdef __AVX2__
 template <>
 void convertBlocks<float16, float>(const void* from, void* to, std::int64_t blocks) {
 #pragma GCC unroll 4
@@ -48,6 +48,30 @@ void convertBlocks<float, float16>(const void* from, void* to, std::int64_t bloc
   for (std::int64_t i = 0; i < blocks * kBlock / 8; ++i) {
     const __m256 values = _mm256_loadu_ps(static_cast<const float*>(from) + (8 * i));
     _mm_storeu_si128(static_cast<__m128i*>(to) + i, _mm256_cvtps_ph(values, _MM_FROUND_TO_NEAREST_INT));
+  }
+}
+
+// The compiler's own code for these two takes twice the shuffles.
+template <>
+void convertBlocks<bfloat16, float>(const void* from, void* to, std::int64_t blocks) {
+  for (std::int64_t i = 0; i < blocks * kBlock / 8; ++i) {
+    const __m256i wide = _mm256_cvtepu16_epi32(_mm_loadu_si128(static_cast<const __m128i*>(from) + i));
+    _mm256_storeu_si256(static_cast<__m256i*>(to) + i, _mm256_slli_epi32(wide, 16));
+  }
+}
+
+template <>
+void convertBlocks<float, bfloat16>(const void* from, void* to, std::int64_t blocks) {
+  using Words [[gnu::vector_size(32)]] = std::uint32_t;
+  const auto rounded = [from](std::int64_t i) {
+    const __m256 values = _mm256_loadu_ps(static_cast<const float*>(from) + (8 * i));
+    const auto words = bitCast<Words>(values);
+    const auto isNan = bitCast<Words>(_mm256_cmp_ps(values, values, _CMP_UNORD_Q));
+    return bitCast<__m256i>(((words + 0x7fff + ((words >> 16) & 1)) | isNan) >> 16);
+  };
+  for (std::int64_t i = 0; i < blocks * kBlock / 16; ++i) {
+    const __m256i packed = _mm256_packus_epi32(rounded(2 * i), rounded((2 * i) + 1));
+    _mm256_storeu_si256(static_cast<__m256i*>(to) + i, _mm256_permute4x64_epi64(packed, 0xd8));
   }
 }
 #endif

@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "cpu/isa/isa.hpp"
-#include "ops/random/draws.hpp"
+#include "cpu/isa/philox_lanes.hpp"
 
 namespace tadpole::cpu::TADPOLE_ISA {
 namespace {
@@ -27,12 +27,12 @@ void fillPositions(std::int64_t origin, const Grid grid, Index* to, std::int64_t
   }
 }
 
-/// Philox blocks per batch: enough independent work to hide the latency of its ten rounds.
+/// Philox blocks per batch.
 constexpr std::int64_t kBatch = 64;
 
 template <class T, Source Kind>
-TADPOLE_OP void drawBlock(Generator generator, std::uint64_t block, T* to) {
-  const auto words = ops::random::philoxBlock(generator, block, 0);
+TADPOLE_OP void drawBlock(const PhiloxBatch<kBatch>& batch, std::int64_t block, T* to) {
+  const philox4x32_ctr_t words = batch[block];
   const Draws<T> draws =
       Kind == Source::Uniform ? ops::random::uniformDraws<T>(words) : ops::random::normalDraws<T>(words);
 #pragma GCC unroll 4
@@ -43,10 +43,12 @@ TADPOLE_OP void drawBlock(Generator generator, std::uint64_t block, T* to) {
 template <class T, Source Kind>
 void drawBlocks(Generator generator, std::uint64_t first, std::uint64_t step, std::int64_t count, T* to) {
   const std::int64_t whole = ceilDiv<std::int64_t>(count, 16) * 16;
+  std::uint64_t indices[kBatch];
 #pragma omp simd
-  for (std::int64_t i = 0; i < whole; ++i) {
-    drawBlock<T, Kind>(generator, (first + (i * step)) / Draws<T>::kCount, to + (i * Draws<T>::kCount));
-  }
+  for (std::int64_t i = 0; i < whole; ++i) indices[i] = (first + (i * step)) / Draws<T>::kCount;
+  const PhiloxBatch<kBatch> batch(generator, indices, whole);
+#pragma omp simd
+  for (std::int64_t i = 0; i < whole; ++i) drawBlock<T, Kind>(batch, i, to + (i * Draws<T>::kCount));
 }
 
 template <class T, Source Kind>

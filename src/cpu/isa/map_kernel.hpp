@@ -29,12 +29,35 @@ TADPOLE_OP void mapElement(const ops::Constants& constants, const MapTile& tile,
   }
 }
 
+/// Long chains of dependent arithmetic fill the processor's window before its units, unless several take turns.
+#ifdef __AVX512F__
+inline constexpr int kChains = 2;
+#else
+inline constexpr int kChains = 4;
+#endif
+
+template <class Op, class T, class... Inputs>
+TADPOLE_OP void mapChains(const ops::Constants& constants, T* z, std::int64_t i, std::int64_t apart, Inputs... inputs) {
+  T results[kChains];
+#pragma GCC unroll 4
+  for (int k = 0; k < kChains; ++k) results[k] = ops::apply<Op>(constants, static_cast<T>(inputs[i + (k * apart)])...);
+#pragma GCC unroll 4
+  for (int k = 0; k < kChains; ++k) z[i + (k * apart)] = results[k];
+}
+
 /// The arguments are copies, so that no store can seem to change them.
 template <class Op, class T, class... Inputs>
 TADPOLE_OP void mapElements(const ops::Constants constants, const MapTile tile, Inputs... inputs) {
-  const std::int64_t count = tile.blocks * kBlock;
+  if constexpr (std::floating_point<T> && Op::kSpec.longChain) {
+    const std::int64_t share = tile.blocks * (kBlock / kChains);
 #pragma omp simd
-  for (std::int64_t i = 0; i < count; ++i) mapElement<Op, T>(constants, tile, i, inputs...);
+    for (std::int64_t i = 0; i < share; ++i)
+      mapChains<Op>(constants, static_cast<T*>(tile.outputs[0]), i, share, inputs...);
+  } else {
+    const std::int64_t count = tile.blocks * kBlock;
+#pragma omp simd
+    for (std::int64_t i = 0; i < count; ++i) mapElement<Op, T>(constants, tile, i, inputs...);
+  }
 }
 
 template <class Op, class T, std::size_t... Input>

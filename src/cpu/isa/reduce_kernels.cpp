@@ -117,8 +117,8 @@ TADPOLE_OP void stepLane(const Constants& constants, Planes<StateOf<Op, T>> lane
 /// Calls rowsOf(group, first, count) for all rows of all groups, at most `mostRows` at a time.
 template <class RowsOf>
 TADPOLE_OP void forEachPiece(const Panel& panel, std::int64_t mostRows, RowsOf rowsOf) {
-  const std::int64_t band = panel.interleaved ? ceilDiv<std::int64_t>(panel.groups, kReadStreams) : panel.groups;
-  const std::int64_t piece = panel.interleaved ? std::min(mostRows, kStreamPieceBytes / kLineBytes) : mostRows;
+  const std::int64_t band = panel.streams > 1 ? ceilDiv<std::int64_t>(panel.groups, panel.streams) : panel.groups;
+  const std::int64_t piece = panel.streams > 1 ? std::min(mostRows, kStreamPieceBytes / kLineBytes) : mostRows;
   for (std::int64_t lead = 0; lead < band; ++lead) {
     for (std::int64_t first = 0; first < panel.rows; first += std::min(piece, panel.rows)) {
       for (std::int64_t group = lead; group < panel.groups; group += band)
