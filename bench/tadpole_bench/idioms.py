@@ -22,7 +22,7 @@ class Operands:
 
     def __post_init__(self) -> None:
         self.x, self.y, self.z = self.v[0], self.v[-1], self.outputs[0]
-        self.axis = self.d[0] if len(self.d) == 1 else None
+        self.axis: Any = self.d[0] if len(self.d) == 1 else None
         if 1 < len(self.d) < self.x.ndim:
             self.axis = self.d  # only the libraries that can do this accept it
 

@@ -9,9 +9,10 @@
 
 namespace tadpole::core {
 
-/// Throws an invalid-argument Error whose message is the parts, written one after another.
+/// Throws an invalid-argument Error whose message is the parts, written one after another. By value, so that
+/// callers keep theirs in registers.
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(Parts... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail(Parts... parts) {  // NOLINT(performance-unnecessary-value-param)
   std::ostringstream message;
   message.precision(15);
   (message << ... << parts);

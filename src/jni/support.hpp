@@ -35,12 +35,13 @@ auto guarded(JNIEnv* env, Body body) noexcept {
 }
 
 inline const NDArray& arrayAt(jlong handle) {
-  return *reinterpret_cast<const NDArray*>(handle);
-}  // NOLINT(performance-no-int-to-ptr)
+  return *reinterpret_cast<const NDArray*>(handle);  // NOLINT(performance-no-int-to-ptr)
+}
 
 /// A new handle to what `make` returns.
 template <class Make>
 jlong newHandle(JNIEnv* env, Make make) noexcept {
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): guarded() catches it
   return guarded(env, [&] { return reinterpret_cast<jlong>(new NDArray(make())); });
 }
 

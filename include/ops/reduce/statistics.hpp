@@ -37,7 +37,7 @@ struct SummaryStatsVariance : Reduction<2, Pivot::NearMean> {
     const double sum = state.value(kLinear);
     const double square = sum * sum;
     const double shift = square / n;
-    double centred = state.high(kSquare) - shift;
+    double centred = state.high(kSquare) - shift;  // NOLINT(misc-const-correctness): DOUBLE adds to it
     if constexpr (!math::kIsFloat32<T>) {
       // The two terms cancel, so the shift needs twice double's precision too.
       const double sumLow = math::sumError(state.high(kLinear), state.low(kLinear), sum);
