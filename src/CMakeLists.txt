@@ -16,6 +16,8 @@ target_compile_definitions(tadpole_settings INTERFACE R123_USE_SSE=0 R123_USE_AE
 target_compile_options(tadpole_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fno-strict-aliasing>"
   "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-bitwise-instead-of-logical>")
+# A project that adds this one may name no build type.
+target_compile_options(tadpole_settings INTERFACE $<$<CONFIG:>:-O3>)
 
 add_library(tadpole_objects OBJECT
   core/array.cpp core/call.cpp core/conditions.cpp core/device.cpp core/exec.cpp core/layout.cpp core/machine.cpp
