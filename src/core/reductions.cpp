@@ -119,9 +119,8 @@ void fillWithResultOfNothing(const Call& call, DataType kernelType, Device& devi
 constexpr std::int64_t kShortForPivot = 1 << 14;
 constexpr std::int64_t kPivotShare = 256;
 
-/// Gives a one-array op its y.
+/// Replaces the constant y of a one-array op that needs positions or a pivot.
 void supplyY(const Call& call, Space& space, std::int64_t length, ReducePlan& plan) {
-  plan.operands[kY] = Operand::generated(loops::Source::Constant, plan.step.type);
   plan.pivotLength = length;
   const Pivot pivot = call.op().pivot;
   if (selects(call.family())) {

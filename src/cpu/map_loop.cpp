@@ -17,9 +17,6 @@ constexpr std::int64_t kLongestTile = 4096;
 /// Such a period stays in the L2 cache.
 constexpr std::int64_t kLongestPeriod = 16 << 10;
 
-/// Enough tasks that a slow thread holds up no others, and few enough that starting one is lost in the noise.
-constexpr std::int64_t kTasksPerThread = 8;
-
 class MapLoop {
  public:
   MapLoop(const MapPlan& plan, const Execution& execution, std::int64_t mostElements)

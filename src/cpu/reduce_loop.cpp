@@ -19,7 +19,6 @@ constexpr std::int64_t kWantedTasks = 256;
 constexpr std::int64_t kLeastPartElements = 32 << 10;
 /// Fewer elements of a TAD would not pay for keeping and merging their state.
 constexpr std::int64_t kLeastPartLength = 256;
-constexpr std::int64_t kTasksPerThread = 8;
 
 class ReduceLoop {
  public:

@@ -7,6 +7,9 @@ namespace tadpole::cpu {
 /// A second thread starts to pay at twice this: about 3 us of work each, against 1.5 us to start and join a team.
 inline constexpr std::int64_t kWorkPerThread = 128 << 10;
 
+/// Enough tasks that a slow thread holds up no others, and few enough that starting one is lost in the noise.
+inline constexpr std::int64_t kTasksPerThread = 8;
+
 /// How many threads pay for this much work, counted in bytes moved by a light op.
 int threadsFor(std::int64_t work);
 
