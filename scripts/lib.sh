@@ -6,6 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # shellcheck disable=SC2034
 build_packages=(g++ cmake ninja-build ccache libboost-dev librandom123-dev)
+# shellcheck disable=SC2034
+test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev nlohmann-json3-dev libbenchmark-dev libomp-19-dev)
 export CMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER=ccache
 
 # Installs those of the given Debian or Ubuntu packages that are missing.

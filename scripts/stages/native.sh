@@ -1,0 +1,35 @@
+# The stages of scripts/test that run the C++ tests.
+# shellcheck shell=bash disable=SC2154
+
+build_tests() {
+  install_packages "${test_packages[@]}"
+  build test -DTADPOLE_CUDA="$(has_nvcc && echo ON || echo OFF)"
+}
+
+# The tests run side by side, so their idle threads must not spin.
+run_ctest() { OMP_WAIT_POLICY=passive ctest --test-dir "build/$1" --parallel "$(nproc)" --output-on-failure; }
+
+stage_native() {
+  build_tests
+  run_ctest test
+}
+
+stage_cpu() {
+  install_packages "${test_packages[@]}"
+  build cpu
+  run_ctest cpu
+}
+
+stage_emulated() {
+  [[ $(uname -m) == x86_64 ]] || return 0
+  install_packages qemu-user
+  build_tests
+  OMP_WAIT_POLICY=passive qemu-x86_64 -cpu qemu64 build/test/tests/tadpole_tests --gtest_brief=1 \
+    --gtest_filter='*/baseline*:Npy.*:Descriptors.*:Calls.*-*Accuracy*:*OverManyTiles*:*Long*:*ThreadCount*:*Law*:*OneStream*'
+}
+
+stage_clang() {
+  install_packages "${test_packages[@]}" clang-19
+  build clang
+  run_ctest clang
+}
