@@ -1,6 +1,7 @@
 // The C++ interface of tadpole: inline wrappers over the C one, with errors as exceptions, and an owning NDArray.
 #pragma once
 
+#include "cpp/chain.hpp"
 #include "cpp/exec.hpp"
 #include "cpp/field.hpp"
 #include "cpp/ndarray.hpp"

@@ -1,0 +1,1 @@
+// Chains, against the same calls run one by one.
