@@ -75,7 +75,7 @@ typedef enum {
 typedef struct {
   void* data;               /* the element whose coordinates are all 0 */
   const int64_t* shapeInfo; /* libnd4j's descriptor, in host memory */
-  int32_t device;           /* 0: host; k + 1: CUDA device k */
+  int32_t device;           /* 0: host; k + 1: CUDA device k; in a chain, also TADPOLE_TEMPORARY */
 } tadpole_array;
 
 typedef struct {
@@ -152,6 +152,43 @@ TADPOLE_API int32_t tadpole_execRandom(int32_t opNum, uint64_t generator[2], con
  * `indices` is INT64, with one element per TAD in c order. */
 TADPOLE_API int32_t tadpole_fillDimensionalIsMax(const tadpole_array* indices, const tadpole_array* z,
                                                  const tadpole_options* options);
+
+/* ---- Chains: lists of calls that share passes over memory. docs/chains.md has the rules. ---- */
+
+/* The device of a temporary. It has extents and a type but no memory: its `data` is only the name by which later calls
+ * of the chain read it, and its strides are not read. */
+#define TADPOLE_TEMPORARY (-1)
+
+/* A temporary whose extents follow from the call that writes it, and with a dataType of 0 its type too. */
+TADPOLE_API tadpole_array tadpole_temporary(intptr_t name, int32_t dataType);
+
+/* Gives the result of running the calls in order. If one of them is at fault, none is run. */
+TADPOLE_API int32_t tadpole_exec_chain(const tadpole_call* calls, int32_t count);
+
+/* A chain that has been checked, and that any number of threads may run at once. */
+typedef struct tadpole_chain tadpole_chain;
+
+/* What one run of a chain works on. A null pointer to it stands for all zeros. */
+typedef struct {
+  const tadpole_array* arguments;
+  const double* params; /* those of all calls, one after another; with none, each call keeps its own */
+  int32_t numArguments, numParams;
+  void* stream; /* takes the place of the calls' own */
+} tadpole_bindings;
+
+/* Stands, in the calls given to tadpole_chain_create, for arguments[index] of each run. */
+TADPOLE_API tadpole_array tadpole_argument(int32_t index);
+
+/* Copies the calls and their descriptors. The memory of any array that is neither an argument nor a temporary must
+ * outlive the chain. */
+TADPOLE_API int32_t tadpole_chain_create(const tadpole_call* calls, int32_t count, tadpole_chain** chain);
+TADPOLE_API int32_t tadpole_chain_run(const tadpole_chain* chain, const tadpole_bindings* bindings);
+/* Tells how such a run would be split, and runs nothing. `passOfCall`, unless null, gets an entry for each call: the
+ * pass that finishes it, counted from 0, or -1 if it has nothing to do. */
+TADPOLE_API int32_t tadpole_chain_passes(const tadpole_chain* chain, const tadpole_bindings* bindings, int32_t* passes,
+                                         int32_t* passOfCall);
+/* Accepts null. */
+TADPOLE_API void tadpole_chain_free(tadpole_chain* chain);
 
 /* The message of this thread's last error, valid until its next one. Never null. */
 TADPOLE_API const char* tadpole_last_error(void);

@@ -60,20 +60,26 @@ class Scalar {
   T value_;
 };
 
+/// It points into its arguments.
+inline tadpole_call callOf(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs,
+                           List<tadpole_array> outputs, const Options& options = {}) {
+  return {family,
+          opNum,
+          inputs.count(),
+          outputs.count(),
+          options.dimensions.count(),
+          options.params.count(),
+          inputs.data(),
+          outputs.data(),
+          options.dimensions.data(),
+          options.params.data(),
+          options.stream};
+}
+
 /// Any op, by family and number.
 inline void exec(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs, List<tadpole_array> outputs,
                  const Options& options = {}) {
-  const tadpole_call call{family,
-                          opNum,
-                          inputs.count(),
-                          outputs.count(),
-                          options.dimensions.count(),
-                          options.params.count(),
-                          inputs.data(),
-                          outputs.data(),
-                          options.dimensions.data(),
-                          options.params.data(),
-                          options.stream};
+  const tadpole_call call = callOf(family, opNum, inputs, outputs, options);
   check(tadpole_exec(&call));
 }
 

@@ -19,7 +19,9 @@ inline DataType dataTypeOf(const tadpole_array& array) {
 inline DataType resultType(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs) {
   const DataType x = dataTypeOf(inputs.front());
   const DataType y = dataTypeOf(inputs.back());
-  const DataType both = promote(x, y);
+  DataType both = y;
+  for (const tadpole_array& input : inputs.subspan(family == TADPOLE_FIELD && opNum == TADPOLE_FIELD_Where ? 1 : 0))
+    both = promote(both, dataTypeOf(input));
   switch (family) {
     case TADPOLE_SCALAR_BOOL:
     case TADPOLE_PAIRWISE_BOOL:
@@ -53,21 +55,26 @@ inline DataType resultType(std::int32_t family, std::int32_t opNum, List<tadpole
 
 /// Where the inputs do not fit together, some shape is given, and the call itself then names the fault.
 inline std::vector<std::int64_t> resultExtents(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs,
-                                               List<std::int64_t> dimensions) {
-  auto longer = ShapeView(inputs.front().shapeInfo).extents();
-  auto shorter = ShapeView(inputs.back().shapeInfo).extents();
-  if (family > TADPOLE_SCALAR_INT && shorter.size() > longer.size()) std::swap(longer, shorter);
-  std::vector<std::int64_t> extents(longer.begin(), longer.end());
-  if (family > TADPOLE_SCALAR_INT && family <= TADPOLE_BROADCAST_INT && dimensions.empty()) {
-    std::transform(shorter.rbegin(), shorter.rend(), extents.rbegin(), extents.rbegin(),
-                   [](std::int64_t other, std::int64_t own) { return own == 1 ? other : own; });
+                                               List<std::int64_t> dimensions, bool keepsAxes = false) {
+  const auto extentsOf = [](const tadpole_array& input) { return ShapeView(input.shapeInfo).extents(); };
+  const auto rankOf = [&](const tadpole_array& input) { return extentsOf(input).size(); };
+  const auto longest =
+      extentsOf(family <= TADPOLE_SCALAR_INT ? inputs.front() : *std::ranges::max_element(inputs, {}, rankOf));
+  std::vector<std::int64_t> extents(longest.begin(), longest.end());
+  if ((family > TADPOLE_SCALAR_INT && family <= TADPOLE_BROADCAST_INT && dimensions.empty()) ||
+      family == TADPOLE_FIELD) {
+    for (const tadpole_array& input : inputs) {
+      const auto shorter = extentsOf(input);
+      std::transform(shorter.rbegin(), shorter.rend(), extents.rbegin(), extents.rbegin(),
+                     [](std::int64_t other, std::int64_t own) { return own == 1 ? other : own; });
+    }
   }
   if ((family >= TADPOLE_REDUCE_FLOAT && family <= TADPOLE_SUMMARY_STATS) ||
       (family == TADPOLE_SOFTMAX && opNum == TADPOLE_SOFTMAX_LogSumExp)) {
-    const AxisSet reduced = tadAxes(dimensions, static_cast<int>(longer.size()));
+    const AxisSet reduced = tadAxes(dimensions, static_cast<int>(longest.size()));
     extents.clear();
-    for (int axis = 0; axis < std::ssize(longer); ++axis) {
-      if (!contains(reduced, axis)) extents.push_back(longer[axis]);
+    for (int axis = 0; axis < std::ssize(longest); ++axis) {
+      if (keepsAxes || !contains(reduced, axis)) extents.push_back(contains(reduced, axis) ? 1 : longest[axis]);
     }
   }
   return extents;

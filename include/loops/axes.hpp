@@ -82,11 +82,13 @@ class Axes {
   Axis& push(std::int64_t extent) { return push({extent, {}}); }
   void truncate(int rank) { rank_ = rank; }
 
-  [[nodiscard]] std::int64_t length() const {
+  /// Of the axes [first, last).
+  [[nodiscard]] std::int64_t length(int first, int last) const {
     std::int64_t product = 1;
-    for (const Axis& axis : *this) product *= axis.extent;
+    for (int axis = first; axis < last; ++axis) product *= axes_[axis].extent;
     return product;
   }
+  [[nodiscard]] std::int64_t length() const { return length(0, rank_); }
 
   /// Lays an operand over these axes in c order, `step` elements apart.
   void layDensely(int operand, std::int64_t step = 1) {

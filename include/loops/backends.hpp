@@ -3,12 +3,16 @@
 
 #include <cstdint>
 
+#include "fused.hpp"
 #include "plan.hpp"
 
 namespace tadpole::cpu {
 
 void run(const loops::MapPlan& plan);
 void run(const loops::ReducePlan& plan);
+/// Only for a plan that canRun.
+void run(const loops::FusedPlan& plan);
+bool canRun(const loops::FusedPlan& plan);
 /// A map of up to two inputs and one output, each a constant or `length` adjacent elements that are read by value. It
 /// skips the setting up that other layouts and threads need, and returns false for a length at which threads may pay.
 bool tryRunDense(const loops::Step& step, std::span<const loops::Operand> inputs, const loops::Operand& output,
@@ -41,6 +45,8 @@ struct Queue {
 
 void run(const loops::MapPlan& plan, Queue queue);
 void run(const loops::ReducePlan& plan, Queue queue);
+void run(const loops::FusedPlan& plan, Queue queue);
+bool canRun(const loops::FusedPlan& plan);
 void accumulateInPlace(double* values, std::int64_t count, Queue queue);
 
 int deviceCount();

@@ -25,11 +25,13 @@ class Boxes {
     for (int axis = 0; axis < axes_->rank(); ++axis) product *= extents_[axis];
     return product;
   }
-  [[nodiscard]] std::int64_t count() const {
+  /// How many there are along the axes [first, last).
+  [[nodiscard]] std::int64_t count(int first, int last) const {
     std::int64_t product = 1;
-    for (int axis = 0; axis < axes_->rank(); ++axis) product *= countAlong(axis);
+    for (int axis = first; axis < last; ++axis) product *= countAlong(axis);
     return product;
   }
+  [[nodiscard]] std::int64_t count() const { return count(0, axes_->rank()); }
 
   /// Sets the boxes' extent along an axis to at most `most`. If that cuts the axis, the pieces are near equal, and a
   /// multiple of `multiple` where there is room for one.
@@ -44,15 +46,19 @@ class Boxes {
     extents_[axis] = roundUp(ceilDiv(whole, ceilDiv(whole, widest)), multiple);
   }
 
-  /// Takes in whole axes from the fastest, and part of one more, up to `most` elements. Gives the slowest axis taken.
-  int fill(std::int64_t most, std::int64_t multiple = 1) {
-    int axis = axes_->rank() - 1;
-    for (;; --axis) {
+  /// Of the axes [first, last), takes in whole ones from the fastest, and part of one more, up to `most` elements.
+  /// Gives the elements taken.
+  std::int64_t fill(int first, int last, std::int64_t most, std::int64_t multiple) {
+    std::int64_t taken = 1;
+    for (int axis = last - 1; axis >= first; --axis) {
       stretch(axis, most, multiple);
-      if (axis == 0 || !spans(axis) || most < 2 * extents_[axis]) return axis;
+      taken *= extents_[axis];
+      if (axis == first || !spans(axis) || most < 2 * extents_[axis]) break;
       most /= extents_[axis];
     }
+    return taken;
   }
+  void fill(std::int64_t most, std::int64_t multiple = 1) { fill(0, axes_->rank(), most, multiple); }
 
   /// Narrows `axes`, a copy of the whole space's, to box `index` in c order, and moves the operands to its corner.
   void select(std::int64_t index, Axes& axes, std::span<Operand> operands) const {

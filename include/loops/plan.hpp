@@ -30,18 +30,22 @@ inline constexpr ops::OpId kMean{ops::Family::ReduceFloat, 0};
 inline constexpr ops::OpId kAbsoluteMax{ops::Family::ReduceFloat, 4};
 inline constexpr ops::OpId kMax{ops::Family::ReduceSame, 1};
 
-/// outputs = op(inputs), at every point of the axes.
-struct MapPlan {
-  Step step;
+/// Operands laid over axes.
+struct IndexSpace {
   int inputs;
   int outputs;
   Operand operands[kMaxOperands];  ///< the inputs, then the outputs
-  ops::random::Generator generator;
-  /// In the memory order of the first output, which runs forwards.
   Axes axes;
 
   [[nodiscard]] int operandCount() const { return inputs + outputs; }
   std::span<Operand> allOperands() { return {operands, static_cast<std::size_t>(operandCount())}; }
+};
+
+/// outputs = op(inputs), at every point of the axes. Those are in the memory order of the first output, which runs
+/// forwards.
+struct MapPlan : IndexSpace {
+  Step step;
+  ops::random::Generator generator;
 };
 
 /// z = op(x[, y]) over the TAD at every point of the kept axes, and perhaps a map of that TAD with the result.
@@ -136,9 +140,9 @@ inline int fastestAxis(const Axes& axes, int operand) {
 }
 
 /// Whether walking the axes in order would jump through an input's memory: the transposed case.
-inline bool isTransposed(const MapPlan& plan, int input) {
-  return plan.operands[input].source == Source::Memory && plan.axes.back().strides[input] != 0 &&
-         fastestAxis(plan.axes, input) != plan.axes.rank() - 1;
+inline bool isTransposed(const IndexSpace& space, int input) {
+  return space.operands[input].source == Source::Memory && space.axes.back().strides[input] != 0 &&
+         fastestAxis(space.axes, input) != space.axes.rank() - 1;
 }
 
 /// Whether neighbouring TADs lie closer than a TAD's own elements: the case of columns rather than rows.

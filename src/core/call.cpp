@@ -19,17 +19,25 @@ void checkList(const char* name, const void* list, std::int32_t count, std::int3
 
 }  // namespace
 
-Call::Call(const tadpole_call& given, const Entry& op) : given_(&given), op_(&op) {
-  checkList("inputs", given.inputs, given.numInputs, loops::kMaxInputs);
-  checkList("outputs", given.outputs, given.numOutputs, loops::kMaxOutputs);
-  checkList("dimensions", given.dimensions, given.numDimensions, INT32_MAX);
-  checkList("params", given.params, given.numParams, INT32_MAX);
-  const bool numbered = given.numInputs > 2 || family() == ops::Family::Field || family() == ops::Family::Random;
-  for (int k = 0; k < given.numInputs; ++k) {
-    checkArray(given.inputs[k], numbered ? kInputNames[k] : kPairNames[k], arrays_[k]);
-  }
-  for (int k = 0; k < given.numOutputs; ++k) {
-    checkArray(given.outputs[k], given.numOutputs > 1 ? kOutputNames[k] : "z", arrays_[given.numInputs + k]);
+void checkLists(const tadpole_call& call) {
+  checkList("inputs", call.inputs, call.numInputs, loops::kMaxInputs);
+  checkList("outputs", call.outputs, call.numOutputs, loops::kMaxOutputs);
+  checkList("dimensions", call.dimensions, call.numDimensions, INT32_MAX);
+  checkList("params", call.params, call.numParams, INT32_MAX);
+}
+
+const char* operandName(const tadpole_call& call, int slot) {
+  if (slot >= call.numInputs) return call.numOutputs > 1 ? kOutputNames[slot - call.numInputs] : "z";
+  const bool numbered = call.numInputs > 2 || call.family == TADPOLE_FIELD || call.family == TADPOLE_RANDOM;
+  return numbered ? kInputNames[slot] : kPairNames[slot];
+}
+
+Call::Call(const tadpole_call& given, const Entry& op, Rehearsal* rehearsal)
+    : given_(&given), op_(&op), rehearsal_(rehearsal) {
+  checkLists(given);
+  for (int k = 0; k < given.numInputs; ++k) checkArray(given.inputs[k], operandName(given, k), arrays_[k]);
+  for (int k = given.numInputs; k < given.numInputs + given.numOutputs; ++k) {
+    checkArray(given.outputs[k - given.numInputs], operandName(given, k), arrays_[k]);
   }
 }
 
@@ -44,11 +52,12 @@ Device Call::device(const Array* mayStayOnHost) const {
     if (&array == mayStayOnHost && array.device == 0) continue;
     if (array.device != z().device)
       fail(array.name, " is on device ", array.device, ", but ", z().name, " is on device ", z().device);
+    if (rehearsal_ != nullptr && isStandIn(array.data)) continue;
     if (array.device != 0 && array.length != 0 && !cuda::canReach(array.data, {array.device - 1, given_->stream})) {
       fail(array.name, " is marked as device ", array.device, ", but its address is not in that GPU's memory");
     }
   }
-  return {z().device, given_->stream};
+  return {z().device, given_->stream, rehearsal_};
 }
 
 bool Call::hasEmptyOperand() const {

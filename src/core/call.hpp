@@ -6,15 +6,23 @@
 #include "core/array.hpp"
 #include "core/device.hpp"
 #include "core/registry.hpp"
+#include "core/rehearsal.hpp"
 #include "helpers/tad.hpp"
 
 namespace tadpole::core {
 
+/// Throws unless the counts and pointers of a call's lists are sound.
+void checkLists(const tadpole_call& call);
+/// How errors name an operand. The outputs' slots follow the inputs'.
+const char* operandName(const tadpole_call& call, int slot);
+
 /// A call whose op exists and whose operands have sound descriptors. The family's rule checks the rest.
 class Call {
  public:
-  Call(const tadpole_call& given, const Entry& op);
+  /// With a rehearsal, the rule checks the call and notes its plan there, and touches no output.
+  Call(const tadpole_call& given, const Entry& op, Rehearsal* rehearsal = nullptr);
 
+  [[nodiscard]] Rehearsal* rehearsal() const { return rehearsal_; }
   [[nodiscard]] const Entry& op() const { return *op_; }
   [[nodiscard]] ops::Family family() const { return op_->id.family; }
   [[nodiscard]] std::span<const Array> inputs() const { return {arrays_, static_cast<std::size_t>(given_->numInputs)}; }
@@ -45,6 +53,7 @@ class Call {
  private:
   const tadpole_call* given_;
   const Entry* op_;
+  Rehearsal* rehearsal_;
   Array arrays_[loops::kMaxOperands];
 };
 

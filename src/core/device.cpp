@@ -5,6 +5,10 @@
 namespace tadpole::core {
 
 loops::Operand Device::scratch(std::int64_t elements, DataType type) {
+  if (rehearsal_ != nullptr) {
+    rehearsal_->runsAlone = true;
+    return loops::Operand::memory(standIn(kStandInBytes), type);
+  }
   const std::int64_t bytes = elements * sizeOf(type);
   scratch_.reserve(scratch_.size() + 1);
   scratch_.push_back(number_ == 0 ? cpu::allocate(bytes) : cuda::allocate(bytes, queue()));

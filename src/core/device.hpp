@@ -3,14 +3,17 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/rehearsal.hpp"
 #include "loops/backends.hpp"
 
 namespace tadpole::core {
 
-/// Where a call runs. It owns the call's scratch memory, which on a GPU is released in stream order.
+/// Where a call runs. It owns the call's scratch memory, which on a GPU is released in stream order. In a
+/// rehearsal it runs nothing.
 class Device {
  public:
-  Device(int number, void* stream) : number_(number), stream_(stream) {}
+  Device(int number, void* stream, Rehearsal* rehearsal = nullptr)
+      : number_(number), stream_(stream), rehearsal_(rehearsal) {}
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
   ~Device() {
@@ -19,9 +22,11 @@ class Device {
 
   template <class Plan>
   void run(const Plan& plan) const {
+    if (rehearsal_ != nullptr) return;
     number_ == 0 ? cpu::run(plan) : cuda::run(plan, queue());
   }
   void accumulateInPlace(double* values, std::int64_t count) const {
+    if (rehearsal_ != nullptr) return;
     number_ == 0 ? cpu::accumulateInPlace(values, count) : cuda::accumulateInPlace(values, count, queue());
   }
 
@@ -33,6 +38,7 @@ class Device {
 
   int number_;
   void* stream_;
+  Rehearsal* rehearsal_;
   std::vector<void*> scratch_;
 };
 

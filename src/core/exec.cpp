@@ -11,14 +11,6 @@ namespace {
 
 using ops::Family;
 
-void execFamily(const Call& call) {
-  const Family family = call.family();
-  if (family <= Family::ScalarInt) return execScalar(call);
-  if (family <= Family::TransformAny || family == Family::Field) return execElementwise(call);
-  if (family == Family::Random) return execRandom(call);
-  execReduction(call);
-}
-
 tadpole_call callOf(std::int32_t family, std::int32_t opNum, const tadpole_array* inputs, std::int32_t numInputs,
                     const tadpole_array* z, const tadpole_options* options) {
   const tadpole_options given = options != nullptr ? *options : tadpole_options{};
@@ -37,6 +29,15 @@ tadpole_array orMissing(const tadpole_array* array) { return array != nullptr ? 
 }
 
 }  // namespace
+
+void execFamily(const Call& call) {
+  const Family family = call.family();
+  if (family <= Family::ScalarInt) return execScalar(call);
+  if (family <= Family::TransformAny || family == Family::Field) return execElementwise(call);
+  if (family == Family::Random) return execRandom(call);
+  execReduction(call);
+}
+
 }  // namespace tadpole::core
 
 using namespace tadpole::core;

@@ -5,6 +5,9 @@
 
 namespace tadpole::core {
 
+/// Picks among those below.
+void execFamily(const Call& call);
+
 void execScalar(const Call& call);
 /// The pairwise, broadcast, transform and field families.
 void execElementwise(const Call& call);

@@ -53,10 +53,24 @@ void setOperands(const Call& call, MapPlan& plan) {
   for (const Array& output : call.outputs()) plan.operands[plan.inputs + plan.outputs++] = output.operand();
 }
 
+/// Whether y is on the host, and is yet to be written by an earlier call of a chain.
+bool awaitsY(const Call& call) {
+  return call.rehearsal() != nullptr && call.y().device == 0 && call.rehearsal()->awaits(call.y());
+}
+
+/// The value of such a y may decide the compute type, so both that it can give are checked, and the call waits for it.
+void rehearseAwaitedY(const Call& call, loops::Step& step) {
+  if (call.z().device != 0) call.rehearsal()->runsAlone = true;
+  const DataType narrow = computeTypeOf(call, call.inputs().first(1));
+  if (isFloat(call.x().type) || narrow == computeTypeOf(call, call.inputs())) return;
+  call.prepare(step, narrow);
+  call.rehearsal()->runsAlone = true;
+}
+
 /// Whether the one-element y of a scalar op stays out of the promotion.
 bool leavesTypeOfX(const Call& call) {
   if (isFloat(call.x().type)) return true;
-  if (call.y().device != 0) return false;
+  if (call.y().device != 0 || awaitsY(call)) return false;
   const Scalar y(call.y().type, call.y().data);
   return y.fits(isCount(call.op().spec->y) ? DataType::INT64 : call.x().type);
 }
@@ -73,6 +87,7 @@ Operand hostScalar(const Array& y, Reading reading, DataType kernelType) {
 bool tryDense(const Call& call, const loops::Step& step, const Operand* constantY = nullptr) {
   const Array& z = call.z();
   const ops::Spec& spec = *call.op().spec;
+  if (call.rehearsal() != nullptr) return false;
   if (z.device != 0 || !z.dense || call.op().inputs > 2 || (constantY == nullptr && spec.y != Reading::Value))
     return false;
   Operand inputs[2];
@@ -136,6 +151,7 @@ void copyAsBits(MapPlan& plan) {
 }  // namespace
 
 void runMap(const Call& call, MapPlan& plan, Device& device) {
+  if (call.rehearsal() != nullptr) call.rehearsal()->noteMap(plan);
   arrange(plan);
   const bool rangesMeet = call.mayOverlap();
   for (int k = 0; k < plan.outputs; ++k) {
@@ -156,11 +172,13 @@ void execScalar(const Call& call) {
   const bool single = y.length == 1;
   Device device = call.device(single ? &y : nullptr);
   MapPlan plan;
+  const bool awaited = single && awaitsY(call);
+  if (awaited) rehearseAwaitedY(call, plan.step);
   call.prepare(plan.step, computeTypeOf(call, call.inputs().first(single && leavesTypeOfX(call) ? 1 : 2)));
   const AxisSet tad = tadAxes(call.dimensions(), call.x().rank);
   if (call.hasEmptyOperand()) return;
 
-  const bool constant = single && y.device == 0;
+  const bool constant = single && y.device == 0 && !awaited;
   const Operand second = constant ? hostScalar(y, call.op().spec->y, plan.step.type) : y.operand();
   if (constant && tryDense(call, plan.step, &second)) return;
 
@@ -187,7 +205,7 @@ void execElementwise(const Call& call) {
   layInputs(call, plan.axes);
   for (int k = 0; k < plan.outputs; ++k) lay(plan.axes, plan.inputs + k, call.outputs()[k]);
   if (planar) addThirdComponents(plan, op.vectorFields);
-  if (plan.step.op == loops::kIdentity) copyAsBits(plan);
+  if (plan.step.op == loops::kIdentity && call.rehearsal() == nullptr) copyAsBits(plan);
   runMap(call, plan, device);
 }
 

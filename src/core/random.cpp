@@ -121,7 +121,7 @@ void execRandom(const Call& call) {
   plan.operands[plan.inputs] = z.operand();
   lay(plan.axes, plan.inputs, z);
   runMap(call, plan, device);
-  state.advance(z.length);
+  if (call.rehearsal() == nullptr) state.advance(z.length);
 }
 
 }  // namespace tadpole::core

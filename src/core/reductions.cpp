@@ -126,6 +126,9 @@ void supplyY(const Call& call, Space& space, std::int64_t length, ReducePlan& pl
   if (selects(call.family())) {
     plan.operands[kY] = Operand::generated(loops::Source::Position, plan.indexType());
     layPositions(space.axes, kY, space.tad);
+  } else if (pivot == Pivot::NearMean && length <= kShortForPivot && call.rehearsal() != nullptr &&
+             call.rehearsal()->awaits(call.x())) {
+    plan.pivot = loops::kMean;  // a pass that makes x has no first elements to read
   } else if (pivot == Pivot::NearMean && length <= kShortForPivot) {
     plan.operands[kY] = plan.operands[kX];
     for (int k = 0; k < space.axes.rank(); ++k) {
@@ -168,6 +171,7 @@ void execReduction(const Call& call) {
   if (mapsTad(call)) {
     plan.epilogue = plan.selects() ? loops::kEqualTo : ops::OpId{Family::Epilogue, call.op().id.opNum};
   }
+  if (call.rehearsal() != nullptr) return call.rehearsal()->noteReduction(plan, space.axes, space.tad);
   for (int k = 0; k < space.axes.rank(); ++k) (contains(space.tad, k) ? plan.tad : plan.kept).push(space.axes[k]);
   arrange(plan);
   device.run(plan);

@@ -3,6 +3,8 @@
 #include <numeric>
 #include <utility>
 
+#include "cpu/results.hpp"
+
 namespace tadpole::cpu {
 namespace {
 
@@ -92,18 +94,8 @@ BatchReducer::BatchReducer(const ReducePlan& plan, const Isa& isa, const ReduceK
   }
   const std::int64_t padded = roundUp(tads, kStateGroup);
   const std::int64_t count = (lanes == Lanes::AcrossTads ? padded : padded * lanes_) + (2 * lanes_);
-  states_ = newStates(count);
-  spare_ = newStates(count);
-}
-
-States BatchReducer::newStates(std::int64_t count) {
-  const std::int64_t planeBytes = ((count * kernels_->slotSize) + kSlackBytes + kLineBytes) & -kLineBytes;
-  return {workspace_.take(kernels_->slots * planeBytes), planeBytes, kernels_->slotSize};
-}
-
-void BatchReducer::copyStates(States from, States to, std::int64_t count) const {
-  for (int slot = 0; slot < kernels_->slots; ++slot)
-    std::memmove(to.plane(slot), from.plane(slot), count * from.slotSize);
+  states_ = takeStates(kernels, count, workspace_);
+  spare_ = takeStates(kernels, count, workspace_);
 }
 
 BatchReducer::Fetched BatchReducer::fetch(const Batch& batch, int role, std::int64_t offset, Grid grid,
@@ -414,7 +406,7 @@ States BatchReducer::reduceAcrossTads(const Batch& batch) {
     accumulateColumns(batch, offsets, folded ? accumulateFolded(batch, offsets) : 0, states_);
   });
   if (whole != 0 && whole != columns)
-    copyStates(states_.from((2 * whole) + lanes_ - columns), states_.from(whole), columns - whole);
+    copyStates(*kernels_, states_.from((2 * whole) + lanes_ - columns), states_.from(whole), columns - whole);
   if (folded) kernels_->merge(states_, spare_, columns, fold, columns);
   return states_;
 }

@@ -51,14 +51,12 @@ class BatchReducer {
     bool operator==(const Held&) const = default;
   };
 
-  States newStates(std::int64_t count);
   [[nodiscard]] bool reads(int role) const { return role == Role::kX || readsY_; }
   /// At least a line of each row can be read; with `packed`, rows also follow each other without a gap.
   Fetched fetch(const Batch& batch, int role, std::int64_t offset, Grid grid,
                 const std::int64_t* columnOffsets = nullptr, bool packed = false);
   /// The lanes' positions for an index op: `width` lanes share each, and they rise by `step` from `first`.
   const void* lanePositions(std::int64_t first, std::int64_t step, std::int64_t width, std::int64_t count);
-  void copyStates(States from, States to, std::int64_t count) const;
 
   template <class Visit>
   void forEachRun(const Batch& batch, Visit visit) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/kernels.hpp"
+#include "loops/fused.hpp"
 
 namespace tadpole::cpu {
 
@@ -15,6 +16,9 @@ struct Execution {
 void runMap(const loops::MapPlan& plan, const Execution& execution);
 /// The plan has no pivot and no epilogue.
 void runReduction(const loops::ReducePlan& plan, const Execution& execution);
+/// Leaves the states of such a plan's TADs in c order, in place of its results. It takes one thread.
+void collectStates(const loops::ReducePlan& plan, const Isa& isa, States states);
+void runFused(const loops::FusedPlan& plan, const Execution& execution);
 /// The plan is an IsMax. `scratch` holds an index for each TAD.
 void runIsMax(const loops::ReducePlan& plan, std::byte* scratch, const Execution& execution);
 

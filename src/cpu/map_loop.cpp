@@ -1,117 +1,66 @@
-// The map loop: read a tile of each input, run the kernel, write the tiles of the outputs.
-#include "cpu/loops.hpp"
+#include "cpu/map_loop.hpp"
+
+#include <cstring>
+
 #include "cpu/panels.hpp"
 #include "cpu/threads.hpp"
-#include "cpu/tiles.hpp"
 
 namespace tadpole::cpu {
 namespace {
 
 using loops::Axes;
-using loops::MapPlan;
+using loops::IndexSpace;
 using loops::Operand;
+using Port = TileProgram::Port;
 
 /// A tile of the widest operand, when the data is in the cache and only the loop's overhead counts.
 constexpr std::int64_t kCachedTileBytes = 4096;
+/// The tiles that the steps of a program pass to each other stay in the L1 cache.
+constexpr std::int64_t kChainedTileBytes = 2048;
 constexpr std::int64_t kLongestTile = 4096;
 /// Such a period stays in the L2 cache.
 constexpr std::int64_t kLongestPeriod = 16 << 10;
 
-class MapLoop {
- public:
-  MapLoop(const MapPlan& plan, const Execution& execution, std::int64_t mostElements)
-      : plan_(&plan), execution_(execution), kernel_(execution.isa->findMapKernel(plan.step.op, plan.step.type)) {
-    const Operand* operands = plan.operands;
-    int widest = 1;
-    for (int k = 0; k < plan.operandCount(); ++k) {
-      if (operands[k].source == loops::Source::Memory) widest = std::max(widest, operands[k].size());
-    }
-    // The prefetches for one tile of every input have to be in flight together.
-    const std::int64_t pieceBytes = plan.inputs > kReadStreams ? kStreamPieceBytes / 2 : kStreamPieceBytes;
-    const std::int64_t tileBytes = execution.streams ? pieceBytes : kCachedTileBytes;
-    capacity_ =
-        std::min({tileBytes >> __builtin_ctz(widest), 2 * kCachedTileBytes >> __builtin_ctz(sizeOf(plan.step.type)),
-                  blocksOf(mostElements) * kBlock});
-
-    // Without a kernel, the one input converts straight to the output's type.
-    const DataType tileType = kernel_.run != nullptr ? plan.step.type : operands[1].type;
-    const DataType resultType = kernel_.run != nullptr ? kernel_.resultType : tileType;
-    for (int k = 0; k < plan.inputs; ++k) {
-      readers_[k].open(*execution.isa, operands[k], tileType, capacity_, workspace_, plan.generator,
-                       periodOf(k, mostElements));
-    }
-    for (int k = 0; k < plan.outputs; ++k) {
-      writers_[k].open(*execution.isa, resultType, operands[plan.inputs + k].type, capacity_, workspace_);
-    }
-    if (plan.outputs == 2) tile_.outputs[2] = workspace_.take<double>(capacity_);
+std::int64_t capacityFor(const TileProgram& program, const IndexSpace& space, bool streams) {
+  int widest = 1;
+  for (int k = 0; k < space.operandCount(); ++k) {
+    if (space.operands[k].source == loops::Source::Memory) widest = std::max(widest, space.operands[k].size());
   }
+  if (program.steps.size() > 1) return kChainedTileBytes >> __builtin_ctz(std::max(widest, program.widest));
+  // The prefetches for one tile of every input have to be in flight together.
+  const std::int64_t pieceBytes = space.inputs > kReadStreams ? kStreamPieceBytes / 2 : kStreamPieceBytes;
+  return std::min((streams ? pieceBytes : kCachedTileBytes) >> __builtin_ctz(widest),
+                  2 * kCachedTileBytes >> __builtin_ctz(program.widest));
+}
 
-  /// Runs `length` elements of an index space, from linear index `start`.
-  void run(const Axes& axes, const Operand* operands, std::int64_t start, std::int64_t length) {
-    const int inputs = plan_->inputs;
-    for (int k = 0; k < inputs; ++k) readers_[k].seek(operands[k], axes, k, start, length, execution_.streams);
-    for (int k = 0; k < plan_->outputs; ++k) {
-      const Operand& output = operands[inputs + k];
-      writers_[k].seek(output, axes, inputs + k, start, execution_.streams && !isUpdated(output, operands));
-    }
-    tile_.uniformY = inputs > 1 && readers_[1].isUniform();
+/// The period of an input that is worth spelling out, or 0.
+std::int64_t periodOf(const Axes& axes, int input, std::int64_t capacity, std::int64_t mostElements) {
+  if (mostElements < 4 * capacity || axes.footprint(input) == axes.length()) return 0;
+  Cursor cursor;
+  cursor.reset(axes, input);
+  return cursor.period() <= std::min(kLongestPeriod, mostElements / 8) ? cursor.period() : 0;
+}
 
-    for (std::int64_t count = 0; length > 0; length -= count) {
-      count = writers_[0].nextCount(std::min(length, capacity_));
-      if (kernel_.run == nullptr) {
-        writers_[0].write(readers_[0].read(count, writers_[0].target(count)), count);
-        continue;
-      }
-      for (int k = 0; k < inputs; ++k) tile_.inputs[k] = readers_[k].read(count);
-      for (int k = 0; k < plan_->outputs; ++k) tile_.outputs[k] = writers_[k].target(count);
-      tile_.blocks = blocksOf(count);
-      kernel_.run(tile_, plan_->step.constants);
-      for (int k = 0; k < plan_->outputs; ++k) writers_[k].write(tile_.outputs[k], count);
-    }
-  }
+Operand operandOf(const Port& port, const Operand* operands, std::byte* const* scratch) {
+  if (port.scratchSlot < 0) return operands[port.index];
+  return Operand::memory(scratch != nullptr ? scratch[port.index] : nullptr, port.scratchType);
+}
 
- private:
-  /// The period of an input that is worth spelling out, or 0.
-  [[nodiscard]] std::int64_t periodOf(int input, std::int64_t mostElements) const {
-    if (mostElements < 4 * capacity_ || plan_->axes[0].strides[input] != 0) return 0;
-    Cursor cursor;
-    cursor.reset(plan_->axes, input);
-    return cursor.period() <= std::min(kLongestPeriod, mostElements / 8) ? cursor.period() : 0;
-  }
-
-  /// An output that is also an input is in the cache by the time it is written.
-  [[nodiscard]] bool isUpdated(const Operand& output, const Operand* inputs) const {
-    return std::any_of(inputs, inputs + plan_->inputs, [&](const Operand& input) { return input.data == output.data; });
-  }
-
-  const MapPlan* plan_;
-  Execution execution_;
-  MapKernel kernel_;
-  std::int64_t capacity_;
-  Workspace workspace_;
-  MapTile tile_;
-  TileReader readers_[loops::kMaxInputs];
-  TileWriter writers_[loops::kMaxOutputs];
-};
-
-void runInOrder(const MapPlan& plan, const Execution& execution) {
-  const std::int64_t length = plan.axes.length();
-  const std::int64_t share =
-      execution.threads == 1 ? length : roundUp(ceilDiv(length, execution.threads * kTasksPerThread), kLongestTile);
-  parallelFor(execution.threads, share >= length ? 1 : ceilDiv(length, share), [&](std::int64_t task) {
-    MapLoop(plan, execution, share)
-        .run(plan.axes, plan.operands, task * share, std::min(share, length - (task * share)));
+void runInOrder(const TileProgram& program, const IndexSpace& space, const Execution& execution) {
+  parallelRanges(execution.threads, space.axes.length(), kLongestTile, [&](std::int64_t begin, std::int64_t end) {
+    Workspace workspace;
+    MapLoop(program, space, execution, end - begin, workspace).run(space.axes, space.operands, begin, end - begin);
     if (execution.streams) execution.isa->finishStreaming();
   });
 }
 
-void runInPanels(const MapPlan& plan, const Execution& execution, const PanelLayout& layout) {
-  const std::int64_t boxes = layout.boxes().count();
-  const std::int64_t tasks = std::min(boxes, execution.threads * kTasksPerThread);
-  parallelFor(execution.threads, tasks, [&](std::int64_t task) {
+void runInPanels(const TileProgram& program, const IndexSpace& space, const Execution& execution) {
+  const PanelLayout layout(space);
+  parallelRanges(execution.threads, layout.boxes().count(), 1, [&](std::int64_t begin, std::int64_t end) {
     Panels panels(layout, *execution.isa);
-    MapLoop loop(plan, execution, layout.boxes().size());
-    for (std::int64_t box = boxes * task / tasks; box < boxes * (task + 1) / tasks; ++box) {
+    Workspace workspace;
+    MapLoop loop(program, space, execution, layout.boxes().size(), workspace);
+    for (std::int64_t box = begin; box < end; ++box) {
       panels.load(box);
       loop.run(panels.axes(), panels.operands(), 0, panels.axes().length());
     }
@@ -121,9 +70,130 @@ void runInPanels(const MapPlan& plan, const Execution& execution, const PanelLay
 
 }  // namespace
 
-void runMap(const MapPlan& plan, const Execution& execution) {
-  if (plan.axes.rank() > 1 && PanelLayout::pays(plan)) return runInPanels(plan, execution, PanelLayout(plan));
-  runInOrder(plan, execution);
+MapLoop::MapLoop(const TileProgram& program, const IndexSpace& space, const Execution& execution,
+                 std::int64_t mostElements, Workspace& workspace)
+    : program_(&program),
+      inputs_(space.inputs),
+      streams_(execution.streams),
+      capacity_(std::min(capacityFor(program, space, streams_), blocksOf(mostElements) * kBlock)),
+      readers_(workspace.take<TileReader>(std::ssize(program.reads))),
+      writers_(workspace.take<TileWriter>(std::ssize(program.writes))),
+      registers_(workspace.take<void*>(program.registers)),
+      uniform_(workspace.take<bool>(program.registers)) {
+  const Isa& isa = *execution.isa;
+  std::fill_n(uniform_, program.registers, false);
+  for (std::size_t k = 0; k < program.reads.size(); ++k) {
+    const Port& port = program.reads[k];
+    readers_[k].open(isa, operandOf(port, space.operands, nullptr), port.tileType, capacity_, workspace,
+                     program.generator,
+                     port.scratchSlot < 0 ? periodOf(space.axes, port.index, capacity_, mostElements) : 0);
+  }
+  for (std::size_t k = 0; k < program.writes.size(); ++k) {
+    const Port& port = program.writes[k];
+    writers_[k].open(isa, port.tileType, operandOf(port, space.operands, nullptr).type, capacity_, workspace);
+  }
+  for (const auto& [tile, value] : program.constants) {
+    registers_[tile] = workspace.take(capacity_ * value.size());
+    isa.movers(value.size()).gather(&value.origin, {1, capacity_, 0, 0}, registers_[tile], 0);
+    uniform_[tile] = true;
+  }
+  const std::int64_t pitch = (capacity_ * program.widest) + kLineBytes;
+  std::byte* buffers = workspace.take(program.buffers * pitch);
+  for (const auto& [tile, buffer] : program.buffered) registers_[tile] = buffers + (buffer * pitch);
+}
+
+void MapLoop::seek(const Axes& axes, const Operand* operands, std::int64_t start, std::int64_t length, Scratch scratch) {
+  for (std::size_t k = 0; k < program_->reads.size(); ++k) {
+    const Port& port = program_->reads[k];
+    const bool isOperand = port.scratchSlot < 0;
+    readers_[k].seek(operandOf(port, operands, scratch.values), isOperand ? axes : *scratch.axes,
+                     isOperand ? port.index : port.scratchSlot, start, length, streams_ && isOperand);
+    uniform_[port.tile] = readers_[k].isUniform();
+  }
+  for (std::size_t k = 0; k < program_->writes.size(); ++k) {
+    const Port& port = program_->writes[k];
+    const bool isOperand = port.scratchSlot < 0;
+    const Operand output = operandOf(port, operands, scratch.values);
+    // An output that is also an input is in the cache by the time it is written.
+    const auto isUpdated = [&](const Operand& input) { return input.data == output.data; };
+    writers_[k].seek(output, isOperand ? axes : *scratch.axes, isOperand ? port.index : port.scratchSlot, start,
+                     streams_ && isOperand && std::none_of(operands, operands + inputs_, isUpdated));
+  }
+}
+
+void MapLoop::runStep(const TileProgram::Step& step, std::int64_t blocks) {
+  const TileProgram::Register* used = step.registers;
+  if (step.kernel == nullptr) {
+    if (step.converter != nullptr) return step.converter(registers_[used[0]], registers_[used[1]], blocks);
+    std::memcpy(registers_[used[1]], registers_[used[0]], blocks * kBlock * step.copiedSize);
+    return;
+  }
+  MapTile tile;
+  tile.blocks = blocks;
+  tile.uniformY = uniform_[used[1]];
+  tile.inputs[0] = registers_[used[0]];
+  tile.inputs[1] = registers_[used[1]];
+  for (int k = 2; k < step.inputs; ++k) tile.inputs[k] = registers_[used[k]];
+  tile.outputs[0] = registers_[used[step.inputs]];
+  for (int k = 1; k < step.outputs; ++k) tile.outputs[k] = registers_[used[step.inputs + k]];
+  step.kernel(tile, *step.constants);
+}
+
+void MapLoop::run(const Axes& axes, const Operand* operands, std::int64_t start, std::int64_t length, Scratch scratch) {
+  seek(axes, operands, start, length, scratch);
+  const std::span reads(program_->reads.data(), program_->reads.size());
+  const std::span writes(program_->writes.data(), program_->writes.size());
+  const std::span steps(program_->steps.data(), program_->steps.size());
+  // With nothing to compute, the one input converts straight into the output.
+  const bool copies = steps.empty() && reads.size() == 1 && writes.size() == 1;
+
+  for (std::int64_t count = 0; length > 0; length -= count) {
+    count = writers_[0].nextCount(std::min(length, capacity_));
+    if (copies) {
+      const void* tile = readers_[0].read(count, writers_[0].target(count));
+      readers_[0].prefetch(count);
+      writers_[0].write(tile, count);
+      continue;
+    }
+    for (std::size_t k = 0; k < reads.size(); ++k) registers_[reads[k].tile] = const_cast<void*>(readers_[k].read(count));
+    for (std::size_t k = 0; k < writes.size(); ++k) {
+      if (writes[k].direct) registers_[writes[k].tile] = writers_[k].target(count);
+    }
+    // A core has room for few misses at a time, so the inputs take turns to prefetch between the steps.
+    std::size_t prefetched = 0;
+    for (std::size_t k = 0; k < steps.size(); ++k) {
+      for (; prefetched * steps.size() < (k + 1) * reads.size(); ++prefetched) readers_[prefetched].prefetch(count);
+      runStep(steps[k], blocksOf(count));
+    }
+    for (std::size_t k = 0; k < writes.size(); ++k) writers_[k].write(registers_[writes[k].tile], count);
+  }
+}
+
+void runProgram(const TileProgram& program, const IndexSpace& space, const Execution& execution) {
+  const bool transposes = space.axes.rank() > 1 && PanelLayout::pays(space);
+  transposes ? runInPanels(program, space, execution) : runInOrder(program, space, execution);
+}
+
+void runMap(const loops::MapPlan& plan, const Execution& execution) {
+  const MapKernel kernel = execution.isa->findMapKernel(plan.step.op, plan.step.type);
+  const bool computes = kernel.run != nullptr;
+  const DataType tileType = computes ? plan.step.type : plan.operands[1].type;
+  TileProgram program;
+  program.generator = plan.generator;
+  program.widest = sizeOf(plan.step.type);
+  program.registers = loops::kMaxOperands;
+  for (int k = 0; k < plan.operandCount(); ++k) {
+    const auto index = static_cast<std::uint8_t>(k);
+    if (k < plan.inputs) program.reads.push_back({index, tileType, index});
+    if (k >= plan.inputs) program.writes.push_back({index, computes ? kernel.resultType : tileType, index, {}, -1, true});
+  }
+  // An op on vectors has three results, also in 2 dimensions.
+  if (plan.outputs == 2) program.buffered.push_back({static_cast<std::uint8_t>(plan.operandCount()), program.buffers++});
+  if (computes) {
+    program.steps.push_back({kernel.run, &plan.step.constants, nullptr, 0, static_cast<std::uint8_t>(plan.inputs),
+                             static_cast<std::uint8_t>(plan.outputs + program.buffers), {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}});
+  }
+  runProgram(program, plan, execution);
 }
 
 }  // namespace tadpole::cpu

@@ -9,7 +9,7 @@ namespace tadpole::cpu {
 namespace {
 
 using loops::Axes;
-using loops::MapPlan;
+using loops::IndexSpace;
 
 /// A panel stays in the L2 cache, and each of its columns reads this many adjacent bytes.
 constexpr std::int64_t kPanelBytes = 256 << 10;
@@ -25,21 +25,21 @@ std::int64_t pitchOf(std::int64_t columns, int size) {
 
 }  // namespace
 
-int PanelLayout::leadInput(const MapPlan& plan) {
-  for (int input = 0; input < plan.inputs; ++input) {
-    if (!isTransposed(plan, input)) continue;
+int PanelLayout::leadInput(const IndexSpace& space) {
+  for (int input = 0; input < space.inputs; ++input) {
+    if (!isTransposed(space, input)) continue;
     std::int64_t columns = 1;
-    for (int axis = fastestAxis(plan.axes, input) + 1; axis < plan.axes.rank(); ++axis)
-      columns *= plan.axes[axis].extent;
+    for (int axis = fastestAxis(space.axes, input) + 1; axis < space.axes.rank(); ++axis)
+      columns *= space.axes[axis].extent;
     if (columns > kFewColumns) return input;
   }
   return -1;
 }
 
-PanelLayout::PanelLayout(const MapPlan& plan) : plan_(&plan), boxes_(plan.axes) {
-  const Axes& axes = plan.axes;
-  const int lead = leadInput(plan);
-  const int size = plan.operands[lead].size();
+PanelLayout::PanelLayout(const IndexSpace& space) : space_(&space), boxes_(space.axes) {
+  const Axes& axes = space.axes;
+  const int lead = leadInput(space);
+  const int size = space.operands[lead].size();
 
   // The output's fastest axes stay columns, however the input lies along them.
   int firstColumnAxis = axes.rank() - 1;
@@ -57,8 +57,8 @@ PanelLayout::PanelLayout(const MapPlan& plan) : plan_(&plan), boxes_(plan.axes) 
   }
 
   int widest = size;
-  for (int input = 0; input < plan.inputs; ++input) {
-    if (goesThroughPanel(input)) widest = std::max(widest, plan.operands[input].size());
+  for (int input = 0; input < space.inputs; ++input) {
+    if (goesThroughPanel(input)) widest = std::max(widest, space.operands[input].size());
   }
   std::int64_t columns = std::min(kPanelBytes / widest / rows_, kMostColumns);
   for (int axis = axes.rank() - 1; axis >= 0 && columns > 1; --axis) {
@@ -69,8 +69,8 @@ PanelLayout::PanelLayout(const MapPlan& plan) : plan_(&plan), boxes_(plan.axes) 
 }
 
 bool PanelLayout::goesThroughPanel(int input) const {
-  const Axes& axes = plan_->axes;
-  if (!isTransposed(*plan_, input) || fastestAxis(axes, input) != down_[0]) return false;
+  const Axes& axes = space_->axes;
+  if (!isTransposed(*space_, input) || fastestAxis(axes, input) != down_[0]) return false;
   for (int k = 1; k < downRank_; ++k) {
     if (!continues(axes[down_[k]], axes[down_[k - 1]], input)) return false;
   }
@@ -80,18 +80,18 @@ bool PanelLayout::goesThroughPanel(int input) const {
 Panels::Panels(const PanelLayout& layout, const Isa& isa) : layout_(&layout), isa_(&isa) {
   const std::int64_t columns = layout.boxes_.size() / layout.rows_;
   offsets_ = workspace_.take<std::int64_t>(columns);
-  for (int input = 0; input < layout.plan_->inputs; ++input) {
-    const int size = layout.plan_->operands[input].size();
+  for (int input = 0; input < layout.space_->inputs; ++input) {
+    const int size = layout.space_->operands[input].size();
     if (layout.goesThroughPanel(input)) panels_[input] = workspace_.take(layout.rows_ * pitchOf(columns, size) * size);
   }
 }
 
 void Panels::load(std::int64_t box) {
-  const MapPlan& plan = *layout_->plan_;
-  axes_ = plan.axes;
-  std::copy_n(plan.operands, plan.operandCount(), operands_);
-  layout_->boxes_.select(box, axes_, {operands_, static_cast<std::size_t>(plan.operandCount())});
-  for (int input = 0; input < plan.inputs; ++input) {
+  const IndexSpace& space = *layout_->space_;
+  axes_ = space.axes;
+  std::copy_n(space.operands, space.operandCount(), operands_);
+  layout_->boxes_.select(box, axes_, {operands_, static_cast<std::size_t>(space.operandCount())});
+  for (int input = 0; input < space.inputs; ++input) {
     if (panels_[input] != nullptr) transpose(input);
   }
 }

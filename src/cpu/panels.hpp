@@ -10,19 +10,19 @@ namespace tadpole::cpu {
 class PanelLayout {
  public:
   /// Whether an input is transposed, and the tiles of a walk in order would not span its fastest axis.
-  static bool pays(const loops::MapPlan& plan) { return leadInput(plan) >= 0; }
+  static bool pays(const loops::IndexSpace& space) { return leadInput(space) >= 0; }
 
-  explicit PanelLayout(const loops::MapPlan& plan);
+  explicit PanelLayout(const loops::IndexSpace& space);
 
   [[nodiscard]] const loops::Boxes& boxes() const { return boxes_; }
 
  private:
   friend class Panels;
 
-  static int leadInput(const loops::MapPlan& plan);
+  static int leadInput(const loops::IndexSpace& space);
   [[nodiscard]] bool goesThroughPanel(int input) const;
 
-  const loops::MapPlan* plan_;
+  const loops::IndexSpace* space_;
   loops::Boxes boxes_;
   /// The axes along which the leading input is one run, fastest first. They are a panel's rows, the others its columns.
   int down_[kMaxRank];
@@ -46,7 +46,7 @@ class Panels {
   const Isa* isa_;
   Workspace workspace_;
   std::int64_t* offsets_;
-  std::byte* panels_[loops::kMaxInputs] = {};
+  std::byte* panels_[loops::kMaxOperands] = {};
   loops::Operand operands_[loops::kMaxOperands];
   loops::Axes axes_;
 };

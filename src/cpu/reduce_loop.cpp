@@ -1,11 +1,9 @@
 // The reduce loop: cuts the TADs into batches, and long ones into parts, and writes the results. The cuts follow from
 // the shape alone, so the bits do not depend on the number of threads.
-#include <memory>
-
 #include "cpu/batch.hpp"
 #include "cpu/loops.hpp"
+#include "cpu/results.hpp"
 #include "cpu/threads.hpp"
-#include "loops/backends.hpp"
 #include "loops/boxes.hpp"
 
 namespace tadpole::cpu {
@@ -14,9 +12,6 @@ namespace {
 using loops::Boxes;
 using loops::ReducePlan;
 
-/// With fewer batches than this, TADs are cut into parts, as far as each keeps kLeastPartElements.
-constexpr std::int64_t kWantedTasks = 256;
-constexpr std::int64_t kLeastPartElements = 32 << 10;
 /// Fewer elements of a TAD would not pay for keeping and merging their state.
 constexpr std::int64_t kLeastPartLength = 256;
 
@@ -31,28 +26,40 @@ class ReduceLoop {
         parts_(plan.tad) {
     batches_.fill(BatchReducer::mostTads(plan, lanes_), std::max(lanesOf(sizeOf(plan.step.type)), kBlock));
     batchCount_ = batches_.count();
-    const std::int64_t length = plan.tad.length();
-    std::int64_t partLength = length;
-    if (length >= 2 * kLeastPartLength && batchCount_ < kWantedTasks) {
-      partLength = std::max({ceilDiv(length, ceilDiv(kWantedTasks, batchCount_)), kLeastPartElements / batches_.size(),
-                             kLeastPartLength});
-    }
-    parts_.fill(partLength, kLineBytes);
-    partCount_ = parts_.count();
+    parts_.fill(plan.tad.length());
   }
 
-  void run() { partCount_ == 1 ? runWhole() : runInParts(); }
+  void run() {
+    const std::int64_t length = plan_->tad.length();
+    if (length >= 2 * kLeastPartLength && batchCount_ < kWantedTasks) {
+      parts_ = Boxes(plan_->tad);
+      parts_.fill(std::max({ceilDiv(length, ceilDiv(kWantedTasks, batchCount_)), kLeastPartElements / batches_.size(),
+                            kLeastPartLength}),
+                  kLineBytes);
+    }
+    parts_.count() == 1 ? runWhole() : runInParts();
+  }
+
+  void collect(States states) const {
+    Worker worker(*this);
+    for (std::int64_t batch = 0, done = 0; batch < batchCount_; ++batch) {
+      const std::int64_t tads = worker.select(batch, 0);
+      copyStates(*kernels_, worker.reduce(), states.from(done), tads);
+      done += tads;
+    }
+  }
 
  private:
   /// What one thread needs to reduce batches and to write their results.
   class Worker {
    public:
     explicit Worker(const ReduceLoop& loop)
-        : loop_(&loop), reducer_(*loop.plan_, *loop.execution_.isa, *loop.kernels_, loop.lanes_, loop.batches_.size()) {
+        : loop_(&loop),
+          reducer_(*loop.plan_, *loop.execution_.isa, *loop.kernels_, loop.lanes_, loop.batches_.size()),
+          writer_(*loop.execution_.isa, *loop.kernels_, loop.plan_->step, loop.plan_->tad.length(),
+                  loop.plan_->operands[ReducePlan::kZ].type, loop.batches_.size()) {
       batch_.kept = loop.plan_->kept;
       batch_.tad = loop.plan_->tad;
-      writer_.open(*loop.execution_.isa, loop.kernels_->resultType, loop.plan_->operands[ReducePlan::kZ].type,
-                   loop.batches_.size(), workspace_);
     }
 
     /// Gives the number of TADs in the batch.
@@ -65,31 +72,21 @@ class ReduceLoop {
 
     States reduce() { return reducer_.reduce(batch_); }
 
-    void write(States states, std::int64_t tads) {
-      const ReducePlan& plan = *loop_->plan_;
-      writer_.seek(batch_.operands[ReducePlan::kZ], batch_.kept, ReducePlan::kZ, 0, false);
-      void* results = writer_.target(tads);
-      loop_->kernels_->finish(states, tads, static_cast<double>(plan.tad.length()), plan.step.constants, results);
-      writer_.write(results, tads);
-    }
+    void write(States states) { writer_.write(states, batch_.operands[ReducePlan::kZ], batch_.kept, ReducePlan::kZ); }
 
    private:
     const ReduceLoop* loop_;
     BatchReducer reducer_;
-    Workspace workspace_;
-
+    ResultWriter writer_;
     Batch batch_;
-    TileWriter writer_;
   };
 
   /// Calls body(worker, item) for each item below `items`.
   template <class Body>
   void forEach(std::int64_t items, int threads, const Body& body) const {
-    const std::int64_t tasks = threads == 1 ? 1 : std::min(items, threads * kTasksPerThread);
-    const std::int64_t share = tasks == 1 ? items : ceilDiv(items, tasks);
-    parallelFor(threads, tasks, [&](std::int64_t task) {
+    parallelRanges(threads, items, 1, [&](std::int64_t begin, std::int64_t end) {
       Worker worker(*this);
-      for (std::int64_t item = task * share; item < std::min(items, (task + 1) * share); ++item) body(worker, item);
+      for (std::int64_t item = begin; item < end; ++item) body(worker, item);
     });
   }
 
@@ -112,32 +109,22 @@ class ReduceLoop {
 
   void runWhole() const {
     forEach(batchCount_, execution_.threads, [this](Worker& worker, std::int64_t item) {
-      const std::int64_t tads = worker.select(batchAt(item), 0);
-      worker.write(worker.reduce(), tads);
+      worker.select(batchAt(item), 0);
+      worker.write(worker.reduce());
     });
   }
 
   void runInParts() const {
-    const std::int64_t pitch = roundUp(batches_.size(), kStateGroup);
-    const std::int64_t planeBytes = batchCount_ * partCount_ * pitch * kernels_->slotSize;
-    const std::unique_ptr<void, decltype(&release)> memory(allocate(planeBytes * kernels_->slots), release);
-    const States partial{static_cast<std::byte*>(memory.get()), planeBytes, kernels_->slotSize};
-
-    forEach(batchCount_ * partCount_, execution_.threads, [&](Worker& worker, std::int64_t item) {
+    const std::int64_t parts = parts_.count();
+    const PartialStates partial(*kernels_, batchCount_, parts, batches_.size());
+    forEach(batchCount_ * parts, execution_.threads, [&](Worker& worker, std::int64_t item) {
       const std::int64_t batch = item % batchCount_;
       const std::int64_t part = item / batchCount_;
-      worker.select(batch, part);
-      const States states = worker.reduce();
-      const States kept = partial.from(((batch * partCount_) + part) * pitch);
-      for (int slot = 0; slot < kernels_->slots; ++slot)
-        std::memcpy(kept.plane(slot), states.plane(slot), pitch * kernels_->slotSize);
+      const std::int64_t tads = worker.select(batch, part);
+      copyStates(*kernels_, worker.reduce(), partial.of(batch, part), roundUp(tads, kStateGroup));
     });
-    const int threads = std::min(execution_.threads, threadsFor(planeBytes * kernels_->slots));
-    forEach(batchCount_, threads, [&](Worker& worker, std::int64_t batch) {
-      const std::int64_t tads = worker.select(batch, 0);
-      const States first = partial.from(batch * partCount_ * pitch);
-      kernels_->merge(first, first.from(pitch), tads, partCount_ - 1, pitch);
-      worker.write(first, tads);
+    forEach(batchCount_, std::min(execution_.threads, threadsFor(partial.bytes())), [&](Worker& worker, std::int64_t batch) {
+      worker.write(partial.merge(batch, worker.select(batch, 0)));
     });
   }
 
@@ -148,11 +135,14 @@ class ReduceLoop {
   Boxes batches_;
   Boxes parts_;
   std::int64_t batchCount_;
-  std::int64_t partCount_;
 };
 
 }  // namespace
 
 void runReduction(const ReducePlan& plan, const Execution& execution) { ReduceLoop(plan, execution).run(); }
+
+void collectStates(const ReducePlan& plan, const Isa& isa, States states) {
+  ReduceLoop(plan, {&isa, 1, false}).collect(states);
+}
 
 }  // namespace tadpole::cpu

@@ -28,6 +28,14 @@ Execution executionFor(std::int64_t elements, std::int64_t bytesPerElement, std:
   return {&activeIsa(), threadsFor(work), outgrowsCache(capped(elements) * bytesPerElement)};
 }
 
+Execution executionFor(const loops::IndexSpace& space, std::int64_t cost) {
+  std::int64_t bytes = 0;
+  for (int k = 0; k < space.operandCount(); ++k) {
+    if (space.operands[k].source == loops::Source::Memory) bytes += space.operands[k].size();
+  }
+  return executionFor(space.axes.length(), bytes, cost);
+}
+
 void runInSlabs(const ReducePlan& plan, const Execution& execution) {
   const std::int64_t size = plan.operands[ReducePlan::kX].size();
   const std::int64_t fewest = isColumnwise(plan) ? std::min(kLeastColumnBytes / size, plan.kept.back().extent) : 1;
@@ -57,12 +65,12 @@ void runInSlabs(const ReducePlan& plan, const Execution& execution) {
 
 }  // namespace
 
-void run(const MapPlan& plan) {
-  std::int64_t bytes = 0;
-  for (int k = 0; k < plan.operandCount(); ++k) {
-    if (plan.operands[k].source == loops::Source::Memory) bytes += plan.operands[k].size();
-  }
-  runMap(plan, executionFor(plan.axes.length(), bytes, plan.step.cost));
+void run(const MapPlan& plan) { runMap(plan, executionFor(plan, plan.step.cost)); }
+
+void run(const loops::FusedPlan& plan) {
+  std::int64_t cost = 0;
+  for (const loops::Instruction& instruction : plan.instructions) cost += instruction.step.cost;
+  runFused(plan, executionFor(plan, ceilDiv<std::int64_t>(cost, 2)));
 }
 
 void run(const ReducePlan& plan) {

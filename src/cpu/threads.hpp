@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+
+#include "helpers/portability.hpp"
 
 namespace tadpole::cpu {
 
@@ -27,6 +30,15 @@ void parallelFor(int threads, std::int64_t tasks, const Body& body) {
     return runOnTeam(threads, tasks, run, &body);
   }
   for (std::int64_t task = 0; task < tasks; ++task) body(task);
+}
+
+/// Shares out the items below `items` as ranges, each a multiple of `multiple` long, and calls body(begin, end) for each.
+template <class Body>
+void parallelRanges(int threads, std::int64_t items, std::int64_t multiple, const Body& body) {
+  if (threads == 1) return body(std::int64_t{0}, items);
+  const std::int64_t share = roundUp(ceilDiv(items, threads * kTasksPerThread), multiple);
+  parallelFor(threads, ceilDiv(items, share),
+              [&](std::int64_t task) { body(task * share, std::min(items, (task + 1) * share)); });
 }
 
 }  // namespace tadpole::cpu

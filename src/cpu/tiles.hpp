@@ -65,9 +65,18 @@ class TileReader {
     } else {
       period_ = 0;
     }
+    prefetches_ &= period_ == 0;
   }
 
   [[nodiscard]] bool isUniform() const { return period_ == 1; }
+
+  /// After read(count): asks for the memory of about the next tile, so that it arrives while this one is worked on.
+  void prefetch(std::int64_t count) const {
+    if (!prefetches_) return;
+    const std::int64_t bytes = count * size_;
+    const std::byte* ahead = operand_.data + (cursor_.offset() * size_) + std::max<std::int64_t>(kStreamPieceBytes - bytes, 0);
+    for (std::int64_t at = 0; at < bytes; at += kLineBytes) __builtin_prefetch(ahead + at);
+  }
 
   /// The next `count` elements, readable to the end of their last block. `target` may take them instead of a tile, if
   /// they fill whole blocks.
@@ -80,7 +89,6 @@ class TileReader {
     }
     const std::int64_t available = std::min(cursor_.leftInRun(), left_);
     left_ -= count;
-    if (prefetches_) prefetch(count);
     if (!adjacent_ || blocksOf(count) * kBlock > available) return fetch(count, target);
     const std::byte* data = operand_.data + (cursor_.offset() * size_);
     cursor_.advance(count);
@@ -89,12 +97,6 @@ class TileReader {
 
  private:
   [[nodiscard]] bool converts() const { return narrow_ != nullptr || convert_ != nullptr; }
-
-  /// Asks for the memory of about the next tile, so that it arrives while this one is worked on.
-  void prefetch(std::int64_t count) const {
-    const std::byte* ahead = operand_.data + (cursor_.offset() * size_) + kStreamPieceBytes;
-    for (std::int64_t at = 0; at < count * size_; at += kLineBytes) __builtin_prefetch(ahead + at);
-  }
 
   const void* fetch(std::int64_t count, void* target = nullptr) {
     if (adjacent_ && convert_ != nullptr && narrow_ == nullptr && cursor_.runLength() >= 4 * kBlock &&

@@ -15,6 +15,8 @@ void trim() {}
 bool canReach(const void* /*address*/, Queue /*queue*/) { refuse(); }
 void run(const loops::MapPlan& /*plan*/, Queue /*queue*/) { refuse(); }
 void run(const loops::ReducePlan& /*plan*/, Queue /*queue*/) { refuse(); }
+void run(const loops::FusedPlan& /*plan*/, Queue /*queue*/) { refuse(); }
+bool canRun(const loops::FusedPlan& /*plan*/) { refuse(); }
 void accumulateInPlace(double* /*values*/, std::int64_t /*count*/, Queue /*queue*/) { refuse(); }
 void* allocate(std::int64_t /*bytes*/, Queue /*queue*/) { refuse(); }
 void release(void* /*data*/, Queue /*queue*/) { refuse(); }

@@ -50,30 +50,38 @@ struct CookedTile {
 
 /// A reduction's tile is [outer TADs][part of each TAD][inner TADs], the inner ones being those that lie between a
 /// TAD's elements in memory. One block takes a tile's TADs, through one part of them after another.
-struct ReduceArguments {
-  ops::OpId op;
-  int inputs;  ///< in memory
-  /// What the cooked tiles hold: the compute type, or a common narrow one that the kernel converts as it reads.
-  DataType tileType;
+struct TadGeometry {
   Span outer, along, inner;
   Divisor innerCount;
   /// Each TAD has lanes * teams threads: neighbours in a warp, times groups of them across the block.
   int lanes, teams;
   Divisor tadsPerPass;
   int parts;
-  /// Blocks that share one tile's TADs. With more than one, they leave their states in `partial`.
+  /// Blocks that share one tile's TADs.
   int splits;
   Divisor tiles;
-  void* partial;
   /// The grid's first axes are the TAD's.
   int partRank;
   /// Where the teams meet in shared memory, in bytes.
   int exchange;
-  std::int64_t positionStep;
   double length;
-  ops::Constants constants;
-  CookedTile cooked[2];
   TileGrid grid;
+};
+
+/// One reduction of such tiles.
+struct TileReduction {
+  ops::OpId op;
+  CookedTile cooked[2];
+  std::int64_t positionStep;
+  /// Where blocks that share TADs leave their states.
+  void* partial;
+  ops::Constants constants;
+};
+
+struct ReduceArguments : TadGeometry, TileReduction {
+  int inputs;  ///< in memory
+  /// What the cooked tiles hold: the compute type, or a common narrow one that the kernel converts as it reads.
+  DataType tileType;
   TileOperand operands[loops::ReducePlan::kOperands];
 };
 
@@ -84,6 +92,9 @@ inline constexpr int kMostTadMapStateBytes = 24;
 /// `launch.blocks` counts tiles of TADs. It chooses the splits itself, as they depend on the kernel's occupancy.
 template <class T>
 void launchReduction(ReduceArguments& arguments, const Launch& launch);
+/// Merges the states that the splits have left, and writes z.
+template <class T>
+void launchMerge(const ReduceArguments& arguments, Queue queue);
 /// For a plan with a pivot or an epilogue that fuses, and whose TADs each fit a tile.
 template <class T>
 void launchTadMap(const ReduceArguments& arguments, const Launch& launch);

@@ -1,9 +1,7 @@
 // The map kernels of one compute type, TADPOLE_TYPE. Each serves many ops, and switches on the op once per pass.
-#include <utility>
-
+#include "cuda/apply.cuh"
 #include "cuda/packs.cuh"
 #include "cuda/runtime.hpp"
-#include "ops/rows.hpp"
 
 namespace tadpole::cuda {
 namespace {
@@ -20,37 +18,11 @@ constexpr Group groupOf() {
 template <class Op>
 constexpr Group kGroupOf = groupOf<Op>();
 
-template <class Op, class... Values>
-__device__ __noinline__ auto applyOutOfLine(const ops::Constants& constants, Values... values) {
-  return ops::apply<Op>(constants, values...);
-}
-
-template <class Op, class Values, std::size_t... Input>
-__device__ __forceinline__ void applyToAll(const ops::Constants& constants, const Values* inputs, Values* outputs,
-                                           std::index_sequence<Input...> /*inputs*/) {
-#pragma unroll
-  for (int i = 0; i < Values::kCount; ++i) {
-    if constexpr (requires { Op::kOutputs; }) {
-      const auto result = ops::apply<Op>(constants, inputs[Input].at[i]...);
-#pragma unroll
-      for (int k = 0; k < Op::kOutputs; ++k) outputs[k].at[i] = result.components[k];
-    } else if constexpr (Op::kSpec.outOfLine) {
-      outputs[0].at[i] = applyOutOfLine<Op>(constants, inputs[Input].at[i]...);
-    } else {
-      outputs[0].at[i] = ops::apply<Op>(constants, inputs[Input].at[i]...);
-    }
-  }
-}
-
 template <class T, Group G, class Values>
 __device__ __forceinline__ void applyOp(ops::OpId op, const ops::Constants& constants, const Values* inputs,
                                         Values* outputs) {
-  TADPOLE_DISPATCH(
-      op, TADPOLE_MAP_CASES,
-      if constexpr (Accepted::template kHas<T> && kGroupOf<Op> == G &&
-                    ops::kIsFirstRow<Op, Accepted, kFamily, kOpNum>) {
-        applyToAll<Op>(constants, inputs, outputs, std::make_index_sequence<Op::kInputs>{});
-      });
+  TADPOLE_FOR_MAP(op, T, kGroupOf<Op> == G,
+                  applyToListed<Op>(constants, inputs, outputs, std::make_index_sequence<Op::kInputs>{}));
 }
 
 template <class T, Group G, class Arguments>
@@ -62,12 +34,7 @@ __global__ void __launch_bounds__(kThreads, G == Group::Plain ? 7 : 5)
 #pragma unroll 1
   for (int k = 0; k < arguments.inputs; ++k) {
     const TileOperand& input = arguments.operands[k];
-    const std::int64_t offset = place.offsetOf(input);
-    if (input.source.source == loops::Source::Memory) {
-      startLoad(input, offset, edges);
-    } else {
-      generateTile<std::conditional_t<G == Group::Plain, void, T>>(input, arguments.generator, offset, edges);
-    }
+    startTile<std::conditional_t<G == Group::Plain, void, T>>(input, arguments.generator, place.offsetOf(input), edges);
   }
   const TileOperand* outputs = arguments.operands + arguments.inputs;
   OutputTile tiles[Arguments::kOutputs];
@@ -87,8 +54,8 @@ __global__ void __launch_bounds__(kThreads, G == Group::Plain ? 7 : 5)
       const bool mayNarrow = G == Group::Wide ? k == 0 : std::integral<T> && k == 1;
       const bool narrows =
           input.source.reading == ops::Reading::Truth || input.source.reading == ops::Reading::ShiftCount;
-      if (G != Group::Wide && input.repeats) {
-        values[k] = loadRepeatedPacks<T>(input, places);
+      if (G != Group::Wide && input.viewed) {
+        loadViewed<false>(input.tile, input.source.type, input.view, places, values[k]);
       } else {
         values[k] = mayNarrow && narrows ? loadNarrowedPacks<T>(input, places) : loadPacks<T>(input, places);
       }

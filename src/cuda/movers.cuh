@@ -337,4 +337,12 @@ __device__ __forceinline__ void generateTile(const TileOperand& operand, ops::ra
   });
 }
 
+/// Starts to fill an input's tile, wherever its elements come from.
+template <class Drawn>
+__device__ __forceinline__ void startTile(const TileOperand& input, ops::random::Generator generator,
+                                          std::int64_t offset, Edges edges) {
+  if (input.source.source == loops::Source::Memory) return startLoad(input, offset, edges);
+  generateTile<Drawn>(input, generator, offset, edges);
+}
+
 }  // namespace tadpole::cuda

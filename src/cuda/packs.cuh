@@ -53,56 +53,72 @@ __device__ __forceinline__ void loadAs(int start, int mask, PackPlaces<Packs> pl
   }
 }
 
-template <class Stored, class T, int Packs>
-__device__ __forceinline__ void loadRepeatedAs(const TileOperand& operand, PackPlaces<Packs> places,
-                                               Registers<T, Packs>& values) {
-  const auto* tile = reinterpret_cast<const Stored*>(sharedTiles + operand.tile);
-  const Repeat repeat = operand.repeat;
-  const auto valueAt = [&](std::uint32_t element) {
-    const std::uint32_t run = repeat.run.divide(element);
-    return convert<T>(tile[run - (repeat.count.divide(run) * repeat.count.value)]);
-  };
-#pragma unroll
-  for (int k = 0; k < Packs; ++k) {
-    T* pack = values.at + (k * kPack<T>);
-    pack[0] = valueAt(places.at[k]);
-    if (repeat.run.value % kPack<T> == 0) {
-#pragma unroll
-      for (int i = 1; i < kPack<T>; ++i) pack[i] = pack[0];
-    } else {
-#pragma unroll
-      for (int i = 1; i < kPack<T>; ++i) pack[i] = valueAt(places.at[k] + i);
-    }
-  }
+__device__ __forceinline__ int indexIn(const View& view, int element) {
+  const std::uint32_t run = view.run.divide(element);
+  return (element * view.steps[0]) + (run * view.steps[1]) + (view.count.divide(run) * view.steps[2]);
 }
 
-/// The input has a type whose kernel type is T.
-template <class T, int Packs>
-__device__ __forceinline__ Registers<T, Packs> loadRepeatedPacks(const TileOperand& operand, PackPlaces<Packs> places) {
-  Registers<T, Packs> values;
-  if (std::same_as<T, float> && isHalf(operand.source.type)) {
-    BUILD_SINGLE_SELECTOR(operand.source.type, Stored, TADPOLE_HALF_TYPES,
-                          loadRepeatedAs<Stored>(operand, places, values));
-  } else {
-    loadRepeatedAs<T>(operand, places, values);
+/// Runs the statement with `Stored` naming the type: any type, or else one whose kernel type is T.
+#define TADPOLE_BY_STORED_TYPE(AnyType, T, type, ...)                                  \
+  if constexpr (AnyType) {                                                             \
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES, __VA_ARGS__);            \
+  } else if (std::same_as<T, float> && isHalf(type)) {                                 \
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_HALF_TYPES, __VA_ARGS__);              \
+  } else {                                                                             \
+    using Stored = T;                                                                  \
+    __VA_ARGS__;                                                                       \
   }
-  return values;
+
+template <bool AnyType, class T, int Packs>
+__device__ __forceinline__ void loadViewed(int start, DataType type, const View& given, PackPlaces<Packs> places,
+                                           Registers<T, Packs>& values) {
+  const View view = given;
+  const std::byte* tile = sharedTiles + start;
+  if (view.packs != View::kScattered) {
+#pragma unroll
+    for (int k = 0; k < Packs; ++k) places.at[k] = indexIn(view, places.at[k]);
+  }
+  if (view.packs == View::kAdjacent && type == kDataTypeOf<T>)
+    return loadAs<T>(start, ~0, places, values, [](T value) { return value; });
+  if (view.packs == View::kSame) {
+    TADPOLE_BY_STORED_TYPE(AnyType, T, type, _Pragma("unroll") for (int k = 0; k < Packs; ++k) {
+      const T value = convert<T>(reinterpret_cast<const Stored*>(tile)[places.at[k]]);
+      _Pragma("unroll") for (int i = 0; i < kPack<T>; ++i) values.at[(k * kPack<T>)+i] = value;
+    })
+    return;
+  }
+  int indices[Packs * kPack<T>];
+  if (view.packs == View::kScattered) {
+#pragma unroll
+    for (int i = 0; i < Packs * kPack<T>; ++i) indices[i] = indexIn(view, min(places.at[i / kPack<T>] + (i % kPack<T>), view.last));
+  } else {
+#pragma unroll
+    for (int i = 0; i < Packs * kPack<T>; ++i) indices[i] = places.at[i / kPack<T>] + (i % kPack<T> * view.steps[0]);
+  }
+  TADPOLE_BY_STORED_TYPE(AnyType, T, type, _Pragma("unroll") for (int i = 0; i < Packs * kPack<T>; ++i) {
+    values.at[i] = convert<T>(reinterpret_cast<const Stored*>(tile)[indices[i]]);
+  })
+}
+
+/// Unless `AnyType`, an integer T is never loaded from a float.
+template <bool AnyType, class T, int Packs>
+__device__ __forceinline__ void loadDense(int start, DataType type, int mask, PackPlaces<Packs> places,
+                                          Registers<T, Packs>& values) {
+  const auto asValue = [](auto stored) { return convert<T>(stored); };
+  if (type == kDataTypeOf<T>) {
+    loadAs<T>(start, mask, places, values, asValue);
+  } else if constexpr (AnyType || std::floating_point<T>) {
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES, loadAs<Stored>(start, mask, places, values, asValue));
+  } else {
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_BOOL_TYPES TADPOLE_INTEGER_TYPES,
+                          loadAs<Stored>(start, mask, places, values, asValue));
+  }
 }
 
 template <class T, int Packs>
 __device__ __forceinline__ Registers<T, Packs> loadPacks(const TileOperand& operand, PackPlaces<Packs> places) {
   Registers<T, Packs> values;
-  const auto asValue = [](auto stored) { return convert<T>(stored); };
-  const DataType type = operand.source.type;
-  if (type == kDataTypeOf<T>) {
-    loadAs<T>(operand.tile, operand.mask, places, values, asValue);
-  } else if constexpr (std::floating_point<T>) {
-    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES,
-                          loadAs<Stored>(operand.tile, operand.mask, places, values, asValue));
-  } else {
-    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_BOOL_TYPES TADPOLE_INTEGER_TYPES,
-                          loadAs<Stored>(operand.tile, operand.mask, places, values, asValue));
-  }
+  loadDense<false>(operand.tile, operand.source.type, operand.mask, places, values);
   return values;
 }
 
@@ -139,6 +155,8 @@ class OutputTile {
       : tile_(isDirect(operand, place, edges)
                   ? operand.source.data + (place.offsetOf(operand) * sizeOf(operand.source.type))
                   : sharedTiles + operand.tile) {}
+  /// A tile that stays in shared memory.
+  __device__ __forceinline__ explicit OutputTile(int start) : tile_(sharedTiles + start) {}
 
   template <class T, int Packs>
   __device__ __forceinline__ void store(DataType type, PackPlaces<Packs> places,

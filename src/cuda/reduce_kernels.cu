@@ -8,16 +8,9 @@ namespace {
 template <class T, class State>
 __device__ __forceinline__ void finishAndStore(const ReduceArguments& arguments, std::int64_t corner, Edges edges,
                                                int tad, const State& state) {
-  using ops::reduce::Index;
-  // One store per type of result, not per op.
-  T value{};
-  Index<T> whole{};
-  bool isWhole = false;
-  TADPOLE_FOR_CARRIER(
-      arguments.op, const auto result = Op::template finish<T>(arguments.constants, state, arguments.length);
-      if constexpr (std::same_as<decltype(result), const T>) value = result; else whole = result, isWhole = true);
-  const TileOperand& z = arguments.operands[Role::kZ];
-  isWhole ? storeResult(z, corner, edges, tad, whole) : storeResult(z, corner, edges, tad, value);
+  Result<T> result;
+  TADPOLE_FOR_CARRIER(arguments.op, result.set(Op::template finish<T>(arguments.constants, state, arguments.length)));
+  result.store(arguments.operands[Role::kZ], corner, edges, tad);
 }
 
 template <class T, class State>
@@ -46,8 +39,7 @@ __global__ void __launch_bounds__(kThreads, sizeof(State) > 24 ? 5 : 7)
       if (thread.leads() && arguments.splits == 1) {
         finishAndStore<T>(arguments, corner, edges, thread.tad(), state);
       } else if (thread.leads()) {
-        const std::int64_t tad = (std::int64_t{tads.index} * arguments.tadsPerPass.value) + thread.tad();
-        static_cast<State*>(arguments.partial)[(tad * arguments.splits) + split] = state;
+        static_cast<State*>(arguments.partial)[thread.partialIndex(tads.index, split)] = state;
       }
       state = State::start();
     });
@@ -73,6 +65,15 @@ __global__ void __launch_bounds__(kThreads) mergeKernel(const __grid_constant__ 
     finishAndStore<T>(arguments, tads.offsetOf(arguments.operands[Role::kZ]), edges, inTile, state);
 }
 
+template <class T, class Op, class Accepted>
+void launchMergeOf(const ReduceArguments& arguments, Queue queue) {
+  if constexpr (Accepted::template kHas<T>) {
+    const std::int64_t tads = std::int64_t{arguments.tiles.value} * arguments.tadsPerPass.value;
+    launchKernel(mergeKernel<T, typename Op::template State<T>>, arguments,
+                 {checkedCount(ceilDiv<std::int64_t>(tads, kThreads / kWarp)), 0, queue});
+  }
+}
+
 template <class T, class State>
 void launchFor(ReduceArguments& arguments, const Launch& launch) {
   static_assert(sizeof(State) <= kMostStateBytes);
@@ -83,9 +84,7 @@ void launchFor(ReduceArguments& arguments, const Launch& launch) {
   arguments.tiles = Divisor::of(launch.blocks);
   arguments.partial = partial.data();
   launchKernel(reduceKernel<T, State>, arguments, {launch.blocks * splits, launch.sharedBytes, launch.queue});
-  if (splits == 1) return;
-  launchKernel(mergeKernel<T, State>, arguments,
-               {checkedCount(ceilDiv<std::int64_t>(tads, kThreads / kWarp)), 0, launch.queue});
+  if (splits > 1) launchMerge<T>(arguments, launch.queue);
 }
 
 template <class T, class Op, class Accepted>
@@ -100,6 +99,12 @@ void launchReduction(ReduceArguments& arguments, const Launch& launch) {
   TADPOLE_DISPATCH(arguments.op, TADPOLE_REDUCTION_CASES, launchOp<T, Op, Accepted>(arguments, launch));
 }
 
+template <class T>
+void launchMerge(const ReduceArguments& arguments, Queue queue) {
+  TADPOLE_DISPATCH(arguments.op, TADPOLE_REDUCTION_CASES, launchMergeOf<T, Op, Accepted>(arguments, queue));
+}
+
 template void launchReduction<TADPOLE_TYPE>(ReduceArguments&, const Launch&);
+template void launchMerge<TADPOLE_TYPE>(const ReduceArguments&, Queue);
 
 }  // namespace tadpole::cuda

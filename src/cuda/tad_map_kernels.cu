@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(kThreads, 7) isMaxKernel(const __grid_constant
     // A whole TAD in a tile is in c order, so its positions are its r.
     int picked = -1;
     TADPOLE_FOR_CARRIER(arguments.op, picked = Op::template finish<T>(arguments.constants, state, arguments.length));
-    thread.forEachElement<T>(edges, [picked](int r, T& x, const T& /*y*/) { x = r == picked ? 1 : 0; });
+    thread.forEachElement<T>(arguments, edges, [picked](int r, T& x, const T& /*y*/) { x = r == picked ? 1 : 0; });
   });
 }
 
@@ -53,15 +53,17 @@ __global__ void __launch_bounds__(kThreads, 7) softmaxKernel(const __grid_consta
     thread.mergeAll(largest);
     const T pivot = largest.value();
     auto state = Op::template State<T>::start();
-    thread.forEachElement<T>(
+    thread.forEachElement<T>(arguments,
         edges, [&](int /*r*/, const T& x, const T& /*y*/) { Op::step(arguments.constants, state, x, pivot); });
     thread.mergeAll(state);
     const T result = Op::template finish<T>(arguments.constants, state, arguments.length);
     if constexpr (kMaps) {
-      thread.forEachElement<T>(edges, [&](int /*r*/, T& x, const T& /*y*/) { x = Op::Epilogue::op(x, pivot, result); });
+      thread.forEachElement<T>(arguments, edges, [&](int /*r*/, T& x, const T& /*y*/) { x = Op::Epilogue::op(x, pivot, result); });
     } else if (thread.leads()) {
       const TileOperand& z = arguments.operands[Role::kZ];
-      storeResult(z, tads.offsetOf(z), edges, thread.tad(), result);
+      Result<T> stored;
+      stored.set(result);
+      stored.store(z, tads.offsetOf(z), edges, thread.tad());
     }
   });
 }

@@ -44,40 +44,66 @@ __device__ __forceinline__ void mergeLanes(State& state, int lanes) {
   }
 }
 
-/// Writes the result of a tile's TAD, as z's type.
-template <class Result>
-__device__ __forceinline__ void storeResult(const TileOperand& z, std::int64_t corner, Edges edges, int tad,
-                                            Result result) {
-  const std::int64_t offset =
-      corner + (z.walk.rank == 1 ? tad * z.walk.axes[0].stride : Walker(z.walk, edges).find(tad).offset);
-  if (z.source.type == kDataTypeOf<Result>) {
-    reinterpret_cast<Result*>(z.source.data)[offset] = result;
-    return;
+/// The result of any op that computes in T, so that there is one store per type of result and not per op.
+template <class T>
+class Result {
+ public:
+  template <class Given>
+  __device__ __forceinline__ void set(Given result) {
+    isWhole_ = !std::same_as<Given, T>;
+    if constexpr (std::same_as<Given, T>) {
+      value_ = result;
+    } else {
+      whole_ = result;
+    }
   }
-  BUILD_SINGLE_SELECTOR(z.source.type, Stored, TADPOLE_COMMON_TYPES,
-                        reinterpret_cast<Stored*>(z.source.data)[offset] = convert<Stored>(result));
-}
+
+  __device__ __forceinline__ void store(std::byte* data, DataType type, std::int64_t index) const {
+    isWhole_ ? storeAs(data, type, index, whole_) : storeAs(data, type, index, value_);
+  }
+
+  /// As that of one of a tile's TADs.
+  __device__ __forceinline__ void store(const TileOperand& z, std::int64_t corner, Edges edges, int tad) const {
+    store(z.source.data, z.source.type,
+          corner + (z.walk.rank == 1 ? tad * z.walk.axes[0].stride : Walker(z.walk, edges).find(tad).offset));
+  }
+
+ private:
+  template <class Given>
+  __device__ __forceinline__ static void storeAs(std::byte* data, DataType type, std::int64_t index, Given result) {
+    if (type == kDataTypeOf<Given>) {
+      reinterpret_cast<Given*>(data)[index] = result;
+      return;
+    }
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES,
+                          reinterpret_cast<Stored*>(data)[index] = convert<Stored>(result));
+  }
+
+  T value_{};
+  ops::reduce::Index<T> whole_{};
+  bool isWhole_ = false;
+};
 
 /// One thread's part in a pass over some of a tile's TADs.
 class TadThread {
  public:
-  __device__ __forceinline__ explicit TadThread(const ReduceArguments& arguments) : arguments_(arguments) {
-    const int group = threadIdx.x >> (31 - __clz(arguments.lanes));
-    team_ = arguments.tadsPerPass.divide(group);
-    seat_ = group - (team_ * arguments.tadsPerPass.value);
-    rank_ = (team_ * arguments.lanes) + (threadIdx.x & (arguments.lanes - 1));
+  __device__ __forceinline__ explicit TadThread(const TadGeometry& geometry) : geometry_(geometry) {
+    const int group = threadIdx.x >> (31 - __clz(geometry.lanes));
+    team_ = geometry.tadsPerPass.divide(group);
+    seat_ = group - (team_ * geometry.tadsPerPass.value);
+    rank_ = (team_ * geometry.lanes) + (threadIdx.x & (geometry.lanes - 1));
   }
 
   /// Calls visit() for each pass. All threads make all passes, some of them without a TAD.
   template <class Visit>
   __device__ __forceinline__ void forEachPass(Edges edges, Visit visit) {
-    const int tads = arguments_.outer.in(edges)*arguments_.inner.size;
+    const int tads = geometry_.outer.in(edges)*geometry_.inner.size;
 #pragma unroll 1
-    for (int first = 0; first < tads; first += arguments_.tadsPerPass.value) {
+    for (int first = 0; first < tads; first += geometry_.tadsPerPass.value) {
       tad_ = first + seat_;
-      outer_ = arguments_.innerCount.divide(tad_);
-      inner_ = tad_ - (outer_ * arguments_.inner.size);
-      active_ = tad_ < tads && inner_ < arguments_.inner.in(edges) && team_ < arguments_.teams;
+      outer_ = geometry_.innerCount.divide(tad_);
+      inner_ = tad_ - (outer_ * geometry_.inner.size);
+      active_ = tad_ < tads && inner_ < geometry_.inner.in(edges) && team_ < geometry_.teams;
       visit();
     }
   }
@@ -85,20 +111,20 @@ class TadThread {
   [[nodiscard]] __device__ __forceinline__ int tad() const { return tad_; }
   [[nodiscard]] __device__ __forceinline__ int firstElement() const { return rank_; }
   [[nodiscard]] __device__ __forceinline__ bool hasElements(Edges edges) const {
-    return active_ && rank_ < arguments_.along.in(edges);
+    return active_ && rank_ < geometry_.along.in(edges);
   }
   /// True for one thread of each TAD.
   [[nodiscard]] __device__ __forceinline__ bool leads() const { return active_ && rank_ == 0; }
 
   /// Calls visit(r, x, y) for this thread's elements, r rising. x is a reference into the tile.
   template <class T, class Visit>
-  __device__ __forceinline__ void forEachElement(Edges edges, Visit visit) const {
-    const int threads = arguments_.lanes * arguments_.teams;
-    const int end = active_ ? arguments_.along.in(edges) : 0;
-    T* x = firstIn<T>(arguments_.cooked[Role::kX]);
-    const T* y = firstIn<T>(arguments_.cooked[Role::kY]);
-    const int xStep = threads * arguments_.cooked[Role::kX].along;
-    const int yStep = threads * arguments_.cooked[Role::kY].along;
+  __device__ __forceinline__ void forEachElement(const TileReduction& reduction, Edges edges, Visit visit) const {
+    const int threads = geometry_.lanes * geometry_.teams;
+    const int end = active_ ? geometry_.along.in(edges) : 0;
+    T* x = firstIn<T>(reduction.cooked[Role::kX]);
+    const T* y = firstIn<T>(reduction.cooked[Role::kY]);
+    const int xStep = threads * reduction.cooked[Role::kX].along;
+    const int yStep = threads * reduction.cooked[Role::kY].along;
     int r = rank_;
     constexpr int kUnroll = 8;
 #pragma unroll 1
@@ -110,18 +136,23 @@ class TadThread {
     for (; r < end; r += threads, x += xStep, y += yStep) visit(r, *x, *y);
   }
 
+  /// Where this thread's block leaves the TAD's state, among those of all splits.
+  [[nodiscard]] __device__ __forceinline__ std::int64_t partialIndex(std::uint32_t tile, std::uint32_t split) const {
+    return (((std::int64_t{tile} * geometry_.tadsPerPass.value) + tad_) * geometry_.splits) + split;
+  }
+
   /// Merges the states of a TAD's threads. All of them get the result, and all threads must call it.
   template <class State>
   __device__ __forceinline__ void mergeAll(State& state) const {
-    mergeLanes(state, arguments_.lanes);
-    if (arguments_.teams == 1) return;
-    auto* states = reinterpret_cast<State*>(sharedTiles + arguments_.exchange) + (seat_ * arguments_.teams);
+    mergeLanes(state, geometry_.lanes);
+    if (geometry_.teams == 1) return;
+    auto* states = reinterpret_cast<State*>(sharedTiles + geometry_.exchange) + (seat_ * geometry_.teams);
     __syncthreads();
-    if (team_ < arguments_.teams && (rank_ & (arguments_.lanes - 1)) == 0) states[team_] = state;
+    if (team_ < geometry_.teams && (rank_ & (geometry_.lanes - 1)) == 0) states[team_] = state;
     __syncthreads();
     state = states[0];
 #pragma unroll 1
-    for (int team = 1; team < arguments_.teams; ++team) state.merge(states[team]);
+    for (int team = 1; team < geometry_.teams; ++team) state.merge(states[team]);
   }
 
  private:
@@ -131,7 +162,7 @@ class TadThread {
            (inner_ * cooked.inner);
   }
 
-  const ReduceArguments& arguments_;
+  const TadGeometry& geometry_;
   int team_, seat_, rank_;
   int tad_, outer_, inner_;
   bool active_;
@@ -139,14 +170,14 @@ class TadThread {
 
 /// Takes a thread's elements of a tile into its state. `origin` is the position of the tile's first, for an index op.
 template <class Op, class T, class Stored = T, class State>
-__device__ __forceinline__ void accumulate(const ReduceArguments& arguments, const TadThread& thread, Edges edges,
+__device__ __forceinline__ void accumulate(const TileReduction& arguments, const TadThread& thread, Edges edges,
                                            std::int64_t origin, State& state) {
   if constexpr (ops::reduce::IsSelection<Op>) {
     // Positions rise with r, so within a tile only the keys need comparing.
     using Index = typename State::Slot;
     Index best = kLowest<Index>;
     int bestAt = thread.firstElement();
-    thread.forEachElement<Stored>(edges, [&](int r, const Stored& x, const Stored& /*y*/) {
+    thread.forEachElement<Stored>(arguments, edges, [&](int r, const Stored& x, const Stored& /*y*/) {
       const Index key = Op::key(arguments.constants, convert<T>(x));
       if (Op::kPrefersLast ? key >= best : key > best) bestAt = r;
       best = math::max(best, key);
@@ -154,7 +185,7 @@ __device__ __forceinline__ void accumulate(const ReduceArguments& arguments, con
     if (thread.hasElements(edges))
       Op::offer(state, best, static_cast<Index>(origin + (bestAt * arguments.positionStep)));
   } else {
-    thread.forEachElement<Stored>(edges, [&](int /*r*/, const Stored& x, const Stored& y) {
+    thread.forEachElement<Stored>(arguments, edges, [&](int /*r*/, const Stored& x, const Stored& y) {
       if constexpr (Op::kInputs == 2) {
         Op::step(arguments.constants, state, convert<T>(x), convert<T>(y));
       } else {

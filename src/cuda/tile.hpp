@@ -87,10 +87,18 @@ struct Walk {
   WalkAxis axes[kMaxTileRank];
 };
 
-/// For an input that is broadcast within a tile and is kept small: element e of the tile is its (e / run) % count.
-struct Repeat {
+/// For an input that keeps a layout of its own in shared memory: small if it is broadcast, or interleaved as in memory.
+/// Element e of the tile is its element e * steps[0] + (e / run) * steps[1] + (e / run / count) * steps[2].
+struct View {
+  /// How the elements of any pack lie.
+  enum Packs : std::uint8_t { kSame, kAdjacent, kEvenlySpaced, kScattered };
+
   Divisor run;
   Divisor count;
+  int steps[3];
+  /// The tile's last element.
+  int last;
+  Packs packs;
 };
 
 struct TileOperand {
@@ -101,8 +109,8 @@ struct TileOperand {
   int mask;
   /// A full tile is one aligned run of memory, which threads can write straight from their registers.
   bool direct;
-  bool repeats;
-  Repeat repeat;
+  bool viewed;
+  View view;
   /// Just past its last byte in memory.
   const std::byte* end;
   Walk walk;

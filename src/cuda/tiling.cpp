@@ -104,7 +104,7 @@ void Tiling::describe(const loops::Operand& operand, int slot, std::span<const i
                       TileOperand& result) const {
   result.source = operand;
   result.mask = ~0;
-  result.repeats = false;
+  result.viewed = false;
   Walk& walk = result.walk;
   walk.shared = false;
 

@@ -1,12 +1,16 @@
 // Turns a choice of boxes into the descriptions of tile.hpp.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "cuda/tile.hpp"
 #include "loops/boxes.hpp"
 
 namespace tadpole::cuda {
+
+/// Where each axis lies in a tile.
+using TileStrides = std::array<int, kMaxRank>;
 
 /// What the plans need to know of a GPU.
 struct Gpu {
@@ -16,6 +20,10 @@ struct Gpu {
 /// Shared memory for one block's tiles. Several blocks then fit a multiprocessor, and some load while others compute.
 /// On an H100, 22 KiB to 43 KiB are within 1% of each other.
 inline constexpr int kTileBytes = 26 << 10;
+/// Two long sides are worth a larger tile than usual, and so is much work on each element.
+inline constexpr int kLargeTileBytes = 40 << 10;
+/// What a tile may take to save a pass over memory. Every GPU has that much, and some to spare.
+inline constexpr int kMostTileBytes = 56 << 10;
 
 /// The elements of a tile: as many as `budget` allows, but few enough that a small call still fills the GPU.
 std::int64_t tileElements(std::int64_t total, std::int64_t budget, Gpu gpu);

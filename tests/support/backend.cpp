@@ -1,5 +1,6 @@
 #include "support/backend.hpp"
 
+#include <tadpole/cpp/exec.hpp>
 #include <tadpole/helpers/shape_info.hpp>
 
 #include <cmath>
@@ -44,26 +45,26 @@ void BackendTest::use(const std::string& backend) {
   }
 }
 
+tadpole_call Request::asCall(const std::vector<tadpole_array>& arrays) const {
+  const OpRow row = findRow(family, name);
+  const List<tadpole_array> all(arrays);
+  return callOf(row.family, row.opNum, all.first(inputs.size()), all.subspan(inputs.size()), {dimensions, params});
+}
+
+std::vector<Tensor> Request::operands() const {
+  std::vector<Tensor> all = inputs;
+  all.insert(all.end(), outputs.begin(), outputs.end());
+  return all;
+}
+
 int BackendTest::tryRun(const Request& request) const {
+  const std::vector<Tensor> operands = request.operands();
   std::vector<tadpole_array> arrays;
-  for (const auto* list : {&request.inputs, &request.outputs}) {
-    for (const Tensor& tensor : *list) arrays.push_back(tensor.upload(device_));
-  }
-  const OpRow row = findRow(request.family, request.name);
-  const auto count = [](const auto& list) { return static_cast<std::int32_t>(list.size()); };
-  const tadpole_call call{.family = row.family,
-                          .opNum = row.opNum,
-                          .numInputs = count(request.inputs),
-                          .numOutputs = count(request.outputs),
-                          .numDimensions = count(request.dimensions),
-                          .numParams = count(request.params),
-                          .inputs = arrays.data(),
-                          .outputs = arrays.data() + request.inputs.size(),
-                          .dimensions = request.dimensions.data(),
-                          .params = request.params.data(),
-                          .stream = nullptr};
+  arrays.reserve(operands.size());
+  for (const Tensor& tensor : operands) arrays.push_back(tensor.upload(device_));
+  const tadpole_call call = request.asCall(arrays);
   const int status = tadpole_exec(&call);
-  for (const auto* list : {&request.inputs, &request.outputs}) std::ranges::for_each(*list, &Tensor::download);
+  std::ranges::for_each(operands, &Tensor::download);
   return status;
 }
 
@@ -75,9 +76,7 @@ Values BackendTest::run(const Request& request) const {
 void BackendTest::expectRefusal(const Request& request, const std::string& cause) const {
   const auto snapshot = [&] {
     std::vector<std::vector<std::byte>> bytes;
-    for (const auto* list : {&request.inputs, &request.outputs}) {
-      for (const Tensor& tensor : *list) bytes.push_back(tensor.bytes());
-    }
+    for (const Tensor& tensor : request.operands()) bytes.push_back(tensor.bytes());
     return bytes;
   };
   const auto before = snapshot();

@@ -31,6 +31,10 @@ struct Request {
   // NOLINTEND(readability-redundant-member-init)
 
   [[nodiscard]] std::string describe() const;
+  /// The inputs, then the outputs.
+  [[nodiscard]] std::vector<Tensor> operands() const;
+  /// With an array for each operand. The call points into those and into this.
+  [[nodiscard]] tadpole_call asCall(const std::vector<tadpole_array>& arrays) const;
 };
 
 /// Sets the thread count while it lives.

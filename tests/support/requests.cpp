@@ -107,6 +107,29 @@ void fill(const Tensor& input, const OpRow& row, Rng& rng) {
 
 }  // namespace
 
+Extents drawExtents(std::int64_t most, Rng& rng) {
+  Extents extents(between(rng, 1, rng() % 8 == 0 ? 9 : 4));
+  for (std::int64_t& extent : extents) {
+    const std::int64_t any = between(rng, 1, std::max<std::int64_t>(most, 1));
+    const bool takesRest = &extent == &extents.back() && rng() % 2 == 0;
+    const std::array choices{between(rng, 1, 4), between(rng, 2, 4), between(rng, 5, 40),
+                             std::int64_t{1} << between(rng, 2, 8), between(rng, 40, 600)};
+    extent = std::clamp<std::int64_t>(takesRest ? any : oneOf(rng, choices), 1, std::max<std::int64_t>(most, 1));
+    most /= extent;
+  }
+  std::ranges::shuffle(extents, rng);
+  return extents;
+}
+
+Extents drawDimensions(std::int64_t rank, Rng& rng) {
+  Extents dimensions;
+  for (std::int64_t axis = 0; axis < rank; ++axis) {
+    if (rng() % 2 == 0) dimensions.push_back(rng() % 4 == 0 ? axis - rank : axis);
+  }
+  std::ranges::shuffle(dimensions, rng);
+  return dimensions;
+}
+
 Real drawValue(DataType type, bool specials, Rng& rng) {
   if (type == BOOL) return static_cast<Real>(rng() % 2);
   if (specials) return drawSpecial(type, rng);

@@ -17,6 +17,10 @@ Request makeRequest(const OpRow& row, const Extents& extents, const Extents& dim
 /// The type that z usually has for an x of this type.
 DataType usualOutputType(const OpRow& row, DataType x);
 
+/// Tiny, odd, power-of-two and long axes in any order, with at most `most` elements.
+Extents drawExtents(std::int64_t most, Rng& rng);
+Extents drawDimensions(std::int64_t rank, Rng& rng);
+
 /// Small integers, which tie; fractions; and with `specials`, the ends of the type, infinities and NaN.
 Real drawValue(DataType type, bool specials, Rng& rng);
 

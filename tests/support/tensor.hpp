@@ -44,6 +44,9 @@ class Tensor {
 
   [[nodiscard]] DataType type() const { return type_; }
   [[nodiscard]] const Extents& extents() const { return extents_; }
+  [[nodiscard]] const Extents& strides() const { return strides_; }
+  /// The same for all views of one memory.
+  [[nodiscard]] const void* memory() const { return memory_.get(); }
   [[nodiscard]] std::int64_t length() const { return lengthOf(extents_); }
   [[nodiscard]] std::string describe() const;
 

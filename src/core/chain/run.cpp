@@ -1,0 +1,288 @@
+#include "core/chain/run.hpp"
+
+#include <stdexcept>
+#include <unordered_map>
+
+#include "core/chain/fusion.hpp"
+#include "core/families.hpp"
+#include "core/status.hpp"
+#include "cpp/results.hpp"
+
+namespace tadpole::core {
+namespace {
+
+using Use = Chain::Use;
+
+/// An empty array without a zero extent has the extents [0].
+std::span<const std::int64_t> extentsOf(ShapeView shape) {
+  static constexpr std::int64_t kZero = 0;
+  const bool onlyFlagged = shape.length() == 0 && std::ranges::count(shape.extents(), 0) == 0;
+  return onlyFlagged ? std::span(&kZero, 1) : shape.extents();
+}
+
+bool matchButForUnitAxes(std::span<const std::int64_t> a, std::span<const std::int64_t> b) {
+  auto other = b.begin();
+  for (const std::int64_t extent : a) {
+    if (extent == 1) continue;
+    other = std::find_if(other, b.end(), [](std::int64_t next) { return next != 1; });
+    if (other == b.end() || *other++ != extent) return false;
+  }
+  return std::all_of(other, b.end(), [](std::int64_t next) { return next == 1; });
+}
+
+/// Whether a call makes a temporary from numbers on the host that are known by now.
+bool makesNumber(const Call& call) {
+  const auto isKnown = [&](const Array& input) {
+    return input.length == 1 && input.device == 0 && !call.rehearsal()->awaits(input);
+  };
+  return call.outputs().size() == 1 && call.z().length == 1 && isStandIn(call.z().data) &&
+         call.family() != ops::Family::Random && std::ranges::all_of(call.inputs(), isKnown);
+}
+
+}  // namespace
+
+ChainRun::ChainRun(const Chain& chain, const tadpole_bindings* bindings)
+    : chain_(&chain), temporaries_(chain.temporaries()) {
+  bind(bindings);
+  rehearse();
+  dropUnread(nodes_, temporaries_);
+  if (nodes_.empty()) return;
+  Pass all;
+  for (const Node& node : nodes_) all.push_back(&node);
+  fusesWhole_ = fuse(spanOf(all), temporaries_, plan_);
+  if (fusesWhole_) {
+    passes_.push_back(std::move(all));
+  } else {
+    passes_ = schedule(nodes_, temporaries_);
+  }
+}
+
+void ChainRun::bind(const tadpole_bindings* bindings) {
+  const tadpole_bindings given = bindings != nullptr ? *bindings : tadpole_bindings{};
+  if (given.numArguments != chain_->arguments())
+    fail("the chain takes ", chain_->arguments(), " argument(s), not ", given.numArguments);
+  if (given.numParams != 0 && given.numParams != std::ssize(chain_->params()))
+    fail("the chain's calls have ", chain_->params().size(), " param(s), not ", given.numParams);
+  requirePointers(given.numArguments == 0 || given.arguments != nullptr, given.numParams == 0 || given.params != nullptr);
+  arguments_ = {given.arguments, static_cast<std::size_t>(given.numArguments)};
+
+  arrays_.resize(chain_->uses().size());
+  calls_.reserve(chain_->links().size());
+  written_.reserve(chain_->temporaries());
+  descriptors_.reserve(chain_->temporaries());
+  for (const Chain::Link& link : chain_->links()) {
+    tadpole_call& call = calls_.emplace_back(link.call);
+    call.inputs = arrays_.data() + link.firstUse;
+    call.outputs = call.inputs + call.numInputs;
+    call.dimensions = chain_->words() + link.firstDimension;
+    call.params = (given.numParams != 0 ? given.params : chain_->params().data()) + link.firstParam;
+    if (bindings != nullptr) call.stream = given.stream;
+  }
+}
+
+void ChainRun::resolve(std::size_t index) {
+  const tadpole_call& call = calls_[index];
+  const std::size_t first = chain_->links()[index].firstUse;
+  const auto uses = chain_->uses().subspan(first, call.numInputs + call.numOutputs);
+  // A temporary's extents and device follow from the other operands, so those come first.
+  for (int slot = 0; slot < std::ssize(uses); ++slot) {
+    const Use& use = uses[slot];
+    tadpole_array& array = arrays_[first + slot];
+    if (use.kind == Use::kGiven) array = {use.data, chain_->words() + use.descriptor, use.device};
+    if (use.kind == Use::kTemporary && slot < call.numInputs) array = readTemporary(use, call, slot);
+    if (use.kind != Use::kArgument) continue;
+    Array checked;
+    checkArray(array = arguments_[use.index], operandName(call, slot), checked);
+  }
+  for (int slot = call.numInputs; slot < std::ssize(uses); ++slot) {
+    if (uses[slot].kind == Use::kTemporary) arrays_[first + slot] = writeTemporary(uses[slot], call);
+  }
+}
+
+tadpole_array ChainRun::readTemporary(const Use& use, const tadpole_call& call, int slot) {
+  const char* name = operandName(call, slot);
+  auto [array, stream] = written_[use.index];
+  if (array.device != 0 && stream != call.stream) fail(name, " is a temporary of another stream");
+  if (call.family == TADPOLE_RANDOM && slot == call.numInputs - 1) fail("the generator is a temporary");
+  const ShapeView written(array.shapeInfo);
+  const DataType type = tadpole::detail::dataTypeOf(array);
+  DataType wanted = use.dataType != 0 ? static_cast<DataType>(use.dataType) : type;
+  if (use.descriptor != Use::kNoDescriptor) {
+    const tadpole_array described{nullptr, chain_->words() + use.descriptor, 0};
+    const auto extents = extentsOf(ShapeView(described.shapeInfo));
+    if (!matchButForUnitAxes(extents, written.extents())) {
+      fail(name, ' ', formatExtents(extents), " is a temporary that was written as ", formatExtents(written.extents()));
+    }
+    wanted = tadpole::detail::dataTypeOf(described);
+    if (!std::ranges::equal(extents, written.extents())) array.shapeInfo = denseDescriptor(type, extents);
+  }
+  if (wanted != type) fail(name, " is a temporary that was written as ", nameOf(type), ", not ", nameOf(wanted));
+  return array;
+}
+
+tadpole_array ChainRun::writeTemporary(const Use& use, const tadpole_call& call) {
+  const int generators = call.family == TADPOLE_RANDOM && call.numInputs > 0 ? 1 : 0;
+  const List<tadpole_array> inputs(call.inputs, call.numInputs - generators);
+  tadpole_array array{};
+  if (use.descriptor != Use::kNoDescriptor) {
+    array.shapeInfo = chain_->words() + use.descriptor;
+    array.shapeInfo = denseDescriptor(tadpole::detail::dataTypeOf(array), extentsOf(ShapeView(array.shapeInfo)));
+  } else {
+    const Entry& op = findOp(call.family, call.opNum);
+    if (inputs.empty() || (generators == 0 && std::ssize(inputs) < (op.inputs > 2 ? 2 : 1)))
+      fail("the extents of a temporary do not follow from ", inputs.size(), " input(s)");
+    const auto type = use.dataType != 0 ? static_cast<DataType>(use.dataType)
+                                        : tadpole::detail::resultType(call.family, call.opNum, inputs);
+    const List<std::int64_t> dimensions(call.dimensions, call.numDimensions);
+    array.shapeInfo =
+        denseDescriptor(type, tadpole::detail::resultExtents(call.family, call.opNum, inputs, dimensions, true));
+  }
+  for (const tadpole_array& input : inputs) array.device = std::max(array.device, input.device);
+  if (inputs.empty()) {
+    for (const Use& other : chain_->uses()) array.device = std::max(array.device, other.device);
+    for (const tadpole_array& argument : arguments_) array.device = std::max(array.device, argument.device);
+  }
+  array.data = temporaries_.add(ShapeView(array.shapeInfo).length(), tadpole::detail::dataTypeOf(array));
+  written_.push_back({array, call.stream});
+  return array;
+}
+
+const std::int64_t* ChainRun::denseDescriptor(DataType type, std::span<const std::int64_t> extents) {
+  return descriptors_.emplace_back(makeShapeInfo(type, extents)).data();
+}
+
+/// Arithmetic on numbers is done at once, so that later calls can take the result as a constant.
+void ChainRun::computeNumber(std::size_t index) {
+  const Chain::Link& link = chain_->links()[index];
+  arrays_[link.firstUse + link.call.numInputs].data = written_.back().array.data = &numbers_.emplace_front();
+  execFamily(Call(calls_[index], *link.op));
+}
+
+void ChainRun::rehearse() {
+  std::vector<Range> written;
+  nodes_.reserve(std::min<std::size_t>(calls_.size() + 4, 64));
+  for (std::size_t index = 0; index < calls_.size(); ++index) {
+    const Entry* op = chain_->links()[index].op;
+    forCall(index, op, [&] {
+      resolve(index);
+      Rehearsal rehearsal;
+      rehearsal.written = written;
+      const Call call(calls_[index], *op, &rehearsal);
+      if (makesNumber(call)) return computeNumber(index);
+      execFamily(call);
+      addNodes(call, static_cast<int>(index), calls_[index].stream, temporaries_, nodes_);
+      const auto noteWritten = [&](const Array& array) {
+        const auto covers = [&](Range range) { return range.low <= array.low && array.high <= range.high; };
+        if (!isStandIn(array.data) && std::ranges::none_of(written, covers)) written.push_back({array.low, array.high});
+      };
+      std::ranges::for_each(call.outputs(), noteWritten);
+      if (call.family() == ops::Family::Random) noteWritten(call.inputs().back());
+    });
+  }
+}
+
+bool ChainRun::isWholeCall(const Pass& pass) const {
+  const auto all = std::ranges::equal_range(nodes_, pass.front()->call, {}, &Node::call);
+  return all.size() == pass.size() &&
+         std::ranges::all_of(pass, [&](const Node* node) { return node->call == pass.front()->call; });
+}
+
+void ChainRun::plan(const Pass& pass) {
+  if (!fuse(spanOf(pass), temporaries_, plan_)) throw std::logic_error("part of a call makes no pass");
+}
+
+std::vector<Temporary*> ChainRun::temporariesOf(const Pass& pass) {
+  std::vector<Temporary*> found;
+  const auto add = [&](const void* data) {
+    Temporary* temporary = temporaries_.at(data);
+    if (temporary != nullptr && std::ranges::count(found, temporary) == 0) found.push_back(temporary);
+  };
+  if (isWholeCall(pass)) {
+    const tadpole_call& call = calls_[pass.front()->call];
+    for (const tadpole_array& array : std::span(call.inputs, call.numInputs + call.numOutputs)) add(array.data);
+  } else {
+    plan(pass);
+    for (const loops::Operand& operand : plan_.allOperands()) add(operand.data);
+  }
+  return found;
+}
+
+/// All memory is taken before the first pass, so that a lack of it leaves nothing written. A temporary takes over the
+/// memory of one that is no longer needed.
+void ChainRun::allocateTemporaries(std::deque<Device>& owners) {
+  struct Block {
+    std::byte* memory;
+    std::int64_t bytes;
+    const Node* writer;
+    std::size_t lastPass;
+  };
+  std::vector<std::vector<Temporary*>> needed;
+  std::unordered_map<const Temporary*, std::size_t> lastPass;
+  for (const Pass& pass : passes_) {
+    for (const Temporary* temporary : needed.emplace_back(temporariesOf(pass))) lastPass[temporary] = needed.size() - 1;
+  }
+  std::vector<Block> blocks;
+  for (std::size_t pass = 0; pass < passes_.size(); ++pass) {
+    const Node* writer = passes_[pass].front();
+    for (Temporary* temporary : needed[pass]) {
+      if (temporary->memory != nullptr || temporary->bytes == 0) continue;
+      auto block = std::ranges::find_if(blocks, [&](const Block& other) {
+        return other.lastPass < pass && other.bytes >= temporary->bytes && other.writer->device == writer->device &&
+               other.writer->stream == writer->stream;
+      });
+      if (block == blocks.end()) {
+        Device& owner = owners.emplace_back(writer->device, writer->stream);
+        block = blocks.insert(block, {owner.scratch(temporary->bytes, DataType::UINT8).data, temporary->bytes, writer, 0});
+      }
+      block->lastPass = lastPass[temporary];
+      temporary->memory = block->memory;
+    }
+  }
+}
+
+void ChainRun::runCall(int index) {
+  const Chain::Link& link = chain_->links()[index];
+  for (tadpole_array& array : std::span(&arrays_[link.firstUse], link.call.numInputs + link.call.numOutputs)) {
+    array.data = temporaries_.resolve(static_cast<std::byte*>(array.data));
+  }
+  forCall(index, link.op, [&] { execFamily(Call(calls_[index], *link.op)); });
+}
+
+void ChainRun::runPlan(const Node& first) {
+  for (loops::Operand& operand : plan_.allOperands()) operand.data = temporaries_.resolve(operand.data);
+  Device(first.device, first.stream).run(plan_);
+}
+
+void ChainRun::run() {
+  if (fusesWhole_ && !isWholeCall(passes_[0])) return runPlan(*passes_[0].front());
+  std::deque<Device> owners;
+  allocateTemporaries(owners);
+  for (const Pass& pass : passes_) {
+    if (isWholeCall(pass)) {
+      runCall(pass.front()->call);
+    } else {
+      plan(pass);
+      runPlan(*pass.front());
+    }
+  }
+}
+
+int ChainRun::describe(std::int32_t* passOfCall) {
+  if (passOfCall != nullptr) std::fill_n(passOfCall, calls_.size(), -1);
+  int count = 0;
+  for (std::size_t index = 0; index < passes_.size(); ++index) {
+    const Pass& pass = passes_[index];
+    // Like the merging of long TADs' parts, maps of their results only finish the pass that has read them.
+    const auto finishes = [&](const Node* reduction) {
+      return std::ranges::all_of(pass, [&](const Node* node) { return mapsResultsOf(*node, *reduction); }) &&
+             std::ranges::any_of(pass, [&](const Node* node) { return node->conflictsWith(*reduction); });
+    };
+    if (index == 0 || std::ranges::none_of(passes_[index - 1], finishes)) ++count;
+    for (const Node* node : pass) {
+      if (passOfCall != nullptr) passOfCall[node->call] = count - 1;
+    }
+  }
+  return count;
+}
+
+}  // namespace tadpole::core

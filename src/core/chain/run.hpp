@@ -1,0 +1,62 @@
+// One run of a chain: its calls with their arrays filled in, checked and split into passes.
+#pragma once
+
+#include <deque>
+#include <forward_list>
+#include <vector>
+
+#include "core/chain/chain.hpp"
+#include "core/chain/schedule.hpp"
+#include "loops/fused.hpp"
+
+namespace tadpole::core {
+
+class ChainRun {
+ public:
+  /// Throws for any fault of any call. Without bindings, each call keeps its own stream.
+  ChainRun(const Chain& chain, const tadpole_bindings* bindings);
+
+  void run();
+  /// Gives the number of passes, and fills `passOfCall` unless it is null.
+  int describe(std::int32_t* passOfCall);
+
+ private:
+  /// A temporary as its call has written it.
+  struct Written {
+    tadpole_array array;
+    void* stream;
+  };
+
+  void bind(const tadpole_bindings* bindings);
+  void resolve(std::size_t index);
+  tadpole_array readTemporary(const Chain::Use& use, const tadpole_call& call, int slot);
+  tadpole_array writeTemporary(const Chain::Use& use, const tadpole_call& call);
+  const std::int64_t* denseDescriptor(DataType type, std::span<const std::int64_t> extents);
+  void computeNumber(std::size_t index);
+  void rehearse();
+
+  /// Whether a pass is all of one call, which then takes the ordinary way.
+  [[nodiscard]] bool isWholeCall(const Pass& pass) const;
+  void plan(const Pass& pass);
+  /// The temporaries that a pass needs in memory.
+  std::vector<Temporary*> temporariesOf(const Pass& pass);
+  void allocateTemporaries(std::deque<Device>& owners);
+  void runCall(int index);
+  void runPlan(const Node& first);
+
+  const Chain* chain_;
+  std::span<const tadpole_array> arguments_;
+  std::vector<tadpole_call> calls_;
+  std::vector<tadpole_array> arrays_;
+  std::vector<std::vector<std::int64_t>> descriptors_;
+  std::vector<Written> written_;
+  std::forward_list<std::uint64_t> numbers_;
+  Temporaries temporaries_;
+  std::vector<Node> nodes_;
+  std::vector<Pass> passes_;
+  bool fusesWhole_ = false;
+  /// That of the pass at hand, and from the start that of a chain that fuses whole.
+  loops::FusedPlan plan_;
+};
+
+}  // namespace tadpole::core

@@ -1,0 +1,87 @@
+// What a fused pass hands to its kernel. Registers cannot be chosen by number, so the kernel is a machine with one
+// accumulator: each thread holds its share of x, loads y from shared memory, and applies an op to the two.
+#pragma once
+
+#include "cuda/launch.hpp"
+
+namespace tadpole::cuda {
+
+/// A thread takes this many packs through all commands at a time, which spreads the cost of reading each.
+inline constexpr int kFusedPacks = 4;
+
+/// Loads, acts and stores, in that order. Each part may be left out.
+struct Command {
+  enum Load : std::uint8_t { kLoadNothing, kLoadX, kLoadConstant, kLoadTile, kLoadView };
+  enum Action : std::uint8_t {
+    kNothing,
+    kSetX,          ///< x = y
+    kSetThird,      ///< the third input = y
+    kApply,         ///< x = op(x, y, the third input)
+    kApplySwapped,  ///< x = op(y, x, the third input)
+    kApplyWide      ///< from tiles to tiles, as the WideCall `from` lists them
+  };
+  enum Store : std::uint8_t { kStoreNothing, kStoreTile, kStoreOutput };
+
+  Load load;
+  Action action;
+  Store store;
+  DataType loadType, storeType;
+  /// The operand whose View is read, or kTadView.
+  std::uint8_t view;
+  ops::OpId op;
+  /// Where a tile starts in shared memory. `to` is the operand for kStoreOutput.
+  int from, to;
+  int constants;
+  std::int64_t bits;
+
+  static constexpr std::uint8_t kTadView = loops::kMaxOperands;
+};
+
+/// For an op with more than three inputs or several outputs: tiles of the compute type, the inputs' first.
+struct WideCall {
+  int inputs, outputs;
+  int tiles[loops::kMaxOperands];
+};
+
+struct FusedReduction : TileReduction {
+  /// An index op's operand of positions, or -1.
+  int positions;
+  /// With whole TADs, the tile of its results. Otherwise, where the threads keep their states from part to part.
+  int tile;
+  DataType resultType;
+};
+
+/// Commands that run on each element of a tile or on each of its TADs, or else a reduction.
+struct FusedStage {
+  std::uint8_t firstCommand, endCommand;
+  std::int8_t reduction;
+  int elements;
+};
+
+struct FusedArguments : TadGeometry {
+  static constexpr int kMostCommands = 80;
+  static constexpr int kMostConstants = 12;
+  static constexpr int kMostWideCalls = 6;
+  static constexpr int kMostStages = 4 * (loops::kMaxReductions + 1);
+
+  int inputs, outputs;
+  /// Bit k is set if operand k has a tile.
+  std::uint32_t tiled;
+  int stageCount;
+  /// How a value that has one element per TAD is read for each element.
+  View tadView;
+  FusedStage stages[kMostStages];
+  Command commands[kMostCommands];
+  ops::Constants constants[kMostConstants];
+  WideCall wideCalls[kMostWideCalls];
+  FusedReduction reductions[loops::kMaxReductions];
+  TileOperand operands[loops::kMaxOperands];
+};
+
+template <class T>
+const void* fusedKernelFor();
+/// The size of a reduction's state.
+template <class T>
+int stateBytesOf(ops::OpId op);
+
+}  // namespace tadpole::cuda

@@ -1,0 +1,115 @@
+#include "cuda/map_tiles.hpp"
+
+#include <bit>
+#include <boost/container/static_vector.hpp>
+#include <cmath>
+
+namespace tadpole::cuda {
+namespace {
+
+using loops::Axes;
+using loops::Boxes;
+using loops::IndexSpace;
+
+constexpr std::int64_t kSquareElements = 64 * 64;
+constexpr std::int64_t kMostChannels = 8;
+
+/// The first transposed input, preferring one that is not interleaved, or -1.
+int transposedInput(const IndexSpace& space) {
+  int found = -1;
+  for (int input = 0; input < space.inputs; ++input) {
+    if (!isTransposed(space, input)) continue;
+    if (!isInterleaved(space, input)) return input;
+    if (found < 0) found = input;
+  }
+  return found;
+}
+
+/// Makes the tile long along a transposed input's memory, and gives the rest to the output's.
+void stretchBothWays(const Axes& axes, int input, std::int64_t elements, Boxes& boxes) {
+  constexpr int kAxesEachWay = kMaxTileRank / 2;
+  const auto side = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(std::sqrt(elements))));
+  Axes rest = axes;
+  for (int taken = 0; taken < kAxesEachWay && 2 * boxes.size() <= side; ++taken) {
+    const int axis = fastestAxis(rest, input);
+    if (axis < 0) break;
+    boxes.stretch(axis, side / boxes.size(), kVectorBytes);
+    rest[axis].strides[input] = 0;
+    if (!boxes.spans(axis)) break;
+  }
+  for (int axis = axes.rank() - 1; axis >= std::max(0, axes.rank() - kAxesEachWay); --axis) {
+    const std::int64_t most = elements / boxes.size() * boxes.extent(axis);
+    if (most >= 2 * boxes.extent(axis)) boxes.stretch(axis, most, axis == axes.rank() - 1 ? kWarp : kMaxPack);
+    if (!boxes.spans(axis)) break;
+  }
+}
+
+}  // namespace
+
+bool isInterleaved(const IndexSpace& space, int input) {
+  const Axes& axes = space.axes;
+  if (axes.rank() < 2 || space.operands[input].source != loops::Source::Memory || space.operands[input].size() >= 4)
+    return false;
+  const loops::Axis& channels = axes[axes.rank() - 2];
+  return channels.strides[input] == 1 && channels.extent <= kMostChannels && continues(axes.back(), channels, input);
+}
+
+bool MapTiles::pads(const IndexSpace& space) {
+  const int transposed = transposedInput(space);
+  return transposed >= 0 && !isInterleaved(space, transposed);
+}
+
+MapTiles::MapTiles(const IndexSpace& space, std::int64_t elements, std::int64_t mostElements) : boxes(space.axes) {
+  const Axes& axes = space.axes;
+  const int transposed = transposedInput(space);
+  if (transposed >= 0) {
+    stretchBothWays(axes, transposed, std::max(elements, std::min(kSquareElements, mostElements)), boxes);
+  } else {
+    stretchGroup(boxes, 0, axes.rank(), elements, kMaxTileRank);
+  }
+  const int paddedAxis = pads(space) ? fastestAxis(axes, transposed) : -1;
+  for (int axis = axes.rank() - 1; axis >= 0; --axis) {
+    // Threads that walk down a transposed input would otherwise meet in one bank of shared memory.
+    if (axis == paddedAxis && size % kWarp == 0)
+      size += std::max(kVectorBytes / space.operands[transposed].size(), kMaxPack);
+    strides[axis] = size;
+    size *= static_cast<int>(boxes.extent(axis));
+  }
+}
+
+std::optional<OwnLayout> ownLayoutOf(const Axes& axes, const Boxes& boxes, const TileStrides& tileStrides, int slot,
+                                     bool interleaved) {
+  boost::container::static_vector<int, kMaxRank> order;
+  for (int axis = 0; axis < axes.rank(); ++axis) {
+    if (boxes.extent(axis) > 1) order.push_back(axis);
+  }
+  std::ranges::sort(order, {}, [&](int axis) { return tileStrides[axis]; });
+  auto ownOrder = order;
+  if (interleaved && order.size() >= 2) std::swap(ownOrder[0], ownOrder[1]);
+  OwnLayout own{.strides = {}, .size = 1, .view = {}};
+  for (const int axis : ownOrder) {
+    if (axes[axis].strides[slot] != 0) own.strides[axis] = std::exchange(own.size, own.size * boxes.extent(axis));
+  }
+
+  // An element's place in the tile has up to three digits, along each of which the input moves by one step.
+  std::array<int, 3> extents{1, 1, 1};
+  std::array<int, 3> steps{};
+  int digit = -1;
+  for (const int axis : order) {
+    if (digit < 0 || own.strides[axis] != steps[digit] * extents[digit]) {
+      if (++digit == std::ssize(steps)) return std::nullopt;
+      steps[digit] = own.strides[axis];
+    }
+    extents[digit] *= static_cast<int>(boxes.extent(axis));
+  }
+  View::Packs packs = steps[0] == 0 ? View::kSame : steps[0] == 1 ? View::kAdjacent : View::kEvenlySpaced;
+  if (extents[0] % kMaxPack != 0 && own.size > 1) packs = View::kScattered;
+  own.view = {Divisor::of(extents[0]),
+              Divisor::of(extents[1]),
+              {steps[0], steps[1] - (extents[0] * steps[0]), steps[2] - (extents[1] * steps[1])},
+              static_cast<int>(boxes.size()) - 1,
+              packs};
+  return own;
+}
+
+}  // namespace tadpole::cuda
