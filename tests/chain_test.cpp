@@ -124,7 +124,8 @@ TEST_P(Chains, ReduceThenMapTakesOnePassWhereTheTadsFit) {
       Real variance = 0;
       for (std::int64_t k = 0; k < length; ++k) mean += first[k * columns] / length;
       for (std::int64_t k = 0; k < length; ++k) variance += std::pow(first[k * columns] - mean, 2) / (length - 1);
-      for (std::int64_t k = 0; k < length; ++k) first[k * columns] = ((first[k * columns] - mean) / std::sqrt(variance)) + 4;
+      for (std::int64_t k = 0; k < length; ++k)
+        first[k * columns] = ((first[k * columns] - mean) / std::sqrt(variance)) + 4;
     }
     EXPECT_TRUE(agree(valuesOf(output), wanted, 1e-13)) << formatExtents(extents);
   }
@@ -147,7 +148,8 @@ TEST_P(Chains, SoftmaxAndItsLossShareAPass) {
   for (std::int64_t row = 0; row < kRows; ++row) {
     Real total = 0;
     for (std::int64_t k = row * kClasses; k < (row + 1) * kClasses; ++k) total += std::exp(scores[k]);
-    for (std::int64_t k = row * kClasses; k < (row + 1) * kClasses; ++k) wanted[row] += (scores[k] - std::log(total)) * weights[k];
+    for (std::int64_t k = row * kClasses; k < (row + 1) * kClasses; ++k)
+      wanted[row] += (scores[k] - std::log(total)) * weights[k];
   }
   EXPECT_TRUE(agree(valuesOf(arrays[2]), wanted, 1e-6));
 }
@@ -220,7 +222,8 @@ TEST_P(Chains, OnlyACastRoundsA16BitTemporary) {
 TEST_P(Chains, RandomCallsDrawAsTheyDoAlone) {
   const NDArray alone = empty(FLOAT32, {2, 100});
   Generator generator(7);
-  for (const int row : {0, 1}) execRandom(TADPOLE_RANDOM_UniformDistribution, generator, {}, alone.select(0, row), {.params = {0, 1}});
+  for (const int row : {0, 1})
+    execRandom(TADPOLE_RANDOM_UniformDistribution, generator, {}, alone.select(0, row), {.params = {0, 1}});
   execPairwiseTransform(TADPOLE_PAIRWISE_Subtract, alone.select(0, 0), alone.select(0, 1), alone.select(0, 0));
 
   const NDArray state = NDArray::of<std::uint64_t>({2}, {7, 0});

@@ -10,6 +10,7 @@ from . import extras
 from .cases import Timing, measure, print_summary, print_timing
 from .engine import Engine
 from .machine import Machine
+from .pipelines import pipelines
 from .random_cases import random_cases
 from .sweep import sweep
 from .workloads import workloads
@@ -17,7 +18,7 @@ from .workloads import workloads
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("modes", nargs="+", choices=["workloads", "extras", "sweep", "random"])
+    parser.add_argument("modes", nargs="+", choices=["workloads", "pipelines", "extras", "sweep", "random"])
     parser.add_argument("--build", type=Path, required=True, help="the folder of libtadpole.so")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--size", type=int, help="log2 of N; by default 25 on the CPU and 27 on a GPU")
@@ -37,7 +38,8 @@ def report(timings: Iterable[Timing]) -> None:
     for timing in timings:
         print_timing(timing)
         done.append(timing)
-    for group in dict.fromkeys(timing.group for timing in done):
+    groups = dict.fromkeys(timing.group for timing in done)
+    for group in groups if len(groups) > 1 else ():
         print_summary(group, [timing for timing in done if timing.group == group])
     print_summary("all", done)
 
@@ -64,6 +66,8 @@ def main() -> None:
     options = {"peers": not arguments.no_peers, "compiled": arguments.compile}
     if "workloads" in arguments.modes:
         report(measure(case, engine, machine, **options) for case in workloads(n, machine, arguments.only))
+    if "pipelines" in arguments.modes:
+        report(pipelines(engine, machine, n, arguments.only, **options))
     if "extras" in arguments.modes:
         report([*extras.fills(engine, machine, n), extras.all_pairs(engine, machine)])
     if "random" in arguments.modes:

@@ -53,6 +53,7 @@ class Timing:
     floor: float
     peers: dict[str, float]
     compiled: float = math.nan
+    remark: str = ""
 
     @property
     def speed_up(self) -> float:
@@ -136,7 +137,7 @@ def print_timing(timing: Timing) -> None:
     compiled = f"  compile {timing.compiled * 1e3:8.3f}" if math.isfinite(timing.compiled) else ""
     print(
         f"{timing.name:20} {timing.ours * 1e3:8.3f} ms {timing.floor / timing.ours:5.0%} of floor"
-        f" {timing.speed_up:6.2f}x  {peers}{compiled}",
+        f" {timing.speed_up:6.2f}x  {peers}{compiled}  {timing.remark}".rstrip(),
         flush=True,
     )
 

@@ -1,6 +1,7 @@
 """tadpole's C interface, over PyTorch's tensors."""
 
 import ctypes
+import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,6 +47,9 @@ class OpInfo(ctypes.Structure):
     )
 
 
+Operand = torch.Tensor | Array
+
+
 @dataclass
 class Request:
     family: str
@@ -69,6 +73,7 @@ class Engine:
         self.library = ctypes.CDLL(str(build / "libtadpole.so"))
         self.library.tadpole_last_error.restype = ctypes.c_char_p
         self.library.tadpole_get_isa.restype = ctypes.c_char_p
+        self.library.tadpole_temporary.restype = Array
         self.rows: dict[tuple[str, str], OpInfo] = {}
         for row in range(self.library.tadpole_op_count()):
             info = OpInfo()
@@ -82,7 +87,9 @@ class Engine:
     def describe_cpu(self) -> str:
         return f"{self.library.tadpole_get_isa().decode()}, {self.library.tadpole_get_threads()} threads"
 
-    def array(self, tensor: torch.Tensor, alive: list[Any]) -> Array:
+    def array(self, tensor: Operand, alive: list[Any]) -> Array:
+        if isinstance(tensor, Array):
+            return tensor
         words = (ctypes.c_int64 * (2 * tensor.dim() + 4))()
         alive += [tensor, words]
         extents, strides = c_list(ctypes.c_int64, tensor.shape), c_list(ctypes.c_int64, tensor.stride())
@@ -104,11 +111,48 @@ class Engine:
     def bind(self, request: Request) -> Callable[[], None]:
         """Builds the call once, so that running it costs one foreign call."""
         alive: list[Any] = []
-        call = ctypes.byref(self.call(request, alive))
-        execute = self.library.tadpole_exec
+        return self.runner(self.library.tadpole_exec, (ctypes.byref(self.call(request, alive)),), alive)
 
+    def runner(self, function: Any, arguments: tuple[Any, ...], alive: list[Any]) -> Callable[[], None]:
         def run(_alive: list[Any] = alive) -> None:
-            if status := execute(call):
+            if status := function(*arguments):
                 self.check(status)
 
+        return run
+
+
+class ChainBuilder:
+    """Lists the calls of a chain."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.calls: list[Call] = []
+        self.alive: list[Any] = []
+
+    def call(
+        self,
+        family: str,
+        op: str,
+        inputs: Sequence[Any],
+        output: Operand | None = None,
+        dimensions: Sequence[int] = (),
+        *,
+        params: Sequence[float] = (),
+        dtype: torch.dtype | None = None,
+    ) -> Operand:
+        """With no output, it writes a new temporary."""
+        if output is None:
+            output = self.engine.library.tadpole_temporary(ctypes.c_ssize_t(len(self.calls)), CODES.get(dtype, 0))
+        outputs: list[Any] = [output]
+        self.calls.append(self.engine.call(Request(family, op, inputs, outputs, dimensions, params), self.alive))
+        return output
+
+    def scalar(self, op: str, x: Operand, y: float, output: Operand | None = None) -> Operand:
+        return self.call("scalar", op, [x, torch.tensor(y, dtype=torch.float64)], output)
+
+    def bind(self) -> Callable[[], None]:
+        library, chain = self.engine.library, ctypes.c_void_p()
+        self.engine.check(library.tadpole_chain_create(c_list(Call, self.calls), len(self.calls), ctypes.byref(chain)))
+        run = self.engine.runner(library.tadpole_chain_run, (chain, None), self.alive)
+        weakref.finalize(run, library.tadpole_chain_free, chain)
         return run

@@ -71,6 +71,10 @@ class Machine:
         read, written = sum(map(least_bytes, inputs)), sum(map(least_bytes, outputs))
         return max(read / self.read_rate, (read + written) / self.copy_rate)
 
+    def wait(self) -> None:
+        if self.on_gpu:
+            torch.cuda.synchronize()
+
     def time_batch(self, run: Run, repeats: int) -> float:
         if self.on_gpu:
             begin, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)

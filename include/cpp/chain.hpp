@@ -1,6 +1,7 @@
 // Chains of ops that share passes over memory, and a builder of them. docs/chains.md has the rules.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstdint>
@@ -85,7 +86,10 @@ class ChainBuilder {
   /// Notes any call.
   void call(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs, List<tadpole_array> outputs,
             const Options& options = {}) {
-    calls_.push_back({family, opNum, {inputs.begin(), inputs.end()}, {outputs.begin(), outputs.end()},
+    calls_.push_back({family,
+                      opNum,
+                      {inputs.begin(), inputs.end()},
+                      {outputs.begin(), outputs.end()},
                       {options.dimensions.begin(), options.dimensions.end()},
                       {options.params.begin(), options.params.end()}});
   }
@@ -125,6 +129,7 @@ class Expression {
 
   /// Sets the elements of this argument. Ops that follow see the new ones.
   void assign(const Expression& source) const {
+    if (isNumber_ || array_.device == TADPOLE_TEMPORARY) throw Error("only an array of the chain can be assigned to");
     builder_->call(TADPOLE_TRANSFORM_ANY, TADPOLE_TRANSFORM_ANY_Assign, {source.in(builder_)}, {array_});
   }
 
@@ -133,7 +138,8 @@ class Expression {
                                  const Options& options = {}, DataType type = {}) const {
     std::vector<tadpole_array> inputs{array_};
     for (const Expression& other : others) inputs.push_back(other.in(builder_));
-    const Expression result(builder_, builder_->temporary(type), false);
+    const bool isNumber = isNumber_ && std::ranges::all_of(others, &Expression::isNumber_);
+    const Expression result(builder_, builder_->temporary(type), isNumber);
     builder_->call(family, opNum, inputs, {result.array_}, options);
     return result;
   }
@@ -181,12 +187,13 @@ class Expression {
 #undef TADPOLE_DEFINE
 
   /// Either side may be a number. SWAPPED is the op that takes its operands the other way round.
-#define TADPOLE_DEFINE(NAME, KIND, OP, SWAPPED)                                                                 \
-  template <Term X, Term Y>                                                                                     \
-    requires std::same_as<X, Expression> || std::same_as<Y, Expression>                                         \
-  friend Expression NAME(const X& x, const Y& y) {                                                              \
-    return combine(x, y, {TADPOLE_PAIRWISE##KIND, TADPOLE_PAIRWISE##KIND##_##OP, TADPOLE_SCALAR##KIND,          \
-                          TADPOLE_SCALAR##KIND##_##OP, TADPOLE_SCALAR##KIND##_##SWAPPED});                      \
+#define TADPOLE_DEFINE(NAME, KIND, OP, SWAPPED)                                                  \
+  template <Term X, Term Y>                                                                      \
+    requires std::same_as<X, Expression> || std::same_as<Y, Expression>                          \
+  friend Expression NAME(const X& x, const Y& y) {                                               \
+    return combine(x, y,                                                                         \
+                   {TADPOLE_PAIRWISE##KIND, TADPOLE_PAIRWISE##KIND##_##OP, TADPOLE_SCALAR##KIND, \
+                    TADPOLE_SCALAR##KIND##_##OP, TADPOLE_SCALAR##KIND##_##SWAPPED});             \
   }
   TADPOLE_DEFINE(operator+, , Add, Add)
   TADPOLE_DEFINE(operator-, , Subtract, ReverseSubtract)
@@ -225,10 +232,7 @@ class Expression {
       return combine(x, Expression(x.builder_, x.builder_->constant(y), true), op);
     } else {
       if (!x.isNumber_ && !y.isNumber_) return x.apply(op.pairwiseFamily, op.pairwise, {y});
-      Expression result =
-          y.isNumber_ ? x.apply(op.scalarFamily, op.scalar, {y}) : y.apply(op.scalarFamily, op.swappedScalar, {x});
-      result.isNumber_ = x.isNumber_ && y.isNumber_;
-      return result;
+      return y.isNumber_ ? x.apply(op.scalarFamily, op.scalar, {y}) : y.apply(op.scalarFamily, op.swappedScalar, {x});
     }
   }
 

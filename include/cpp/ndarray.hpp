@@ -60,6 +60,12 @@ class NDArray {
     return {std::move(owner), data, makeShapeInfo(type, extents), place};
   }
 
+  /// The same for any layout. It copies the shapeInfo, and trusts it.
+  static NDArray wrap(const tadpole_array& array, void* stream = nullptr, std::shared_ptr<void> owner = {}) {
+    const auto words = ShapeView(array.shapeInfo).words();
+    return {std::move(owner), array.data, {words.begin(), words.end()}, {array.device, stream}};
+  }
+
   static NDArray load(const std::filesystem::path& path) {
     std::array<std::int64_t, TADPOLE_MAX_SHAPE_INFO> words{};
     void* data = nullptr;

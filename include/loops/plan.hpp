@@ -24,11 +24,19 @@ struct Step {
   ops::Constants constants;
 };
 
+inline constexpr int kOutOfLineCost = 16;
+
+inline constexpr ops::OpId kAdd{ops::Family::Scalar, 0};
+inline constexpr ops::OpId kMultiply{ops::Family::Scalar, 2};
+inline constexpr ops::OpId kReciprocal{ops::Family::TransformSame, 11};
 inline constexpr ops::OpId kIdentity{ops::Family::TransformSame, 15};
 inline constexpr ops::OpId kEqualTo{ops::Family::ScalarBool, 0};
 inline constexpr ops::OpId kMean{ops::Family::ReduceFloat, 0};
 inline constexpr ops::OpId kAbsoluteMax{ops::Family::ReduceFloat, 4};
+inline constexpr ops::OpId kSum{ops::Family::ReduceSame, 0};
 inline constexpr ops::OpId kMax{ops::Family::ReduceSame, 1};
+inline constexpr ops::OpId kSoftMax{ops::Family::Softmax, 0};
+inline constexpr ops::OpId kSoftMaxTerm{ops::Family::Epilogue, 2};
 
 /// Operands laid over axes.
 struct IndexSpace {

@@ -57,7 +57,7 @@ Device Call::device(const Array* mayStayOnHost) const {
       fail(array.name, " is marked as device ", array.device, ", but its address is not in that GPU's memory");
     }
   }
-  return {z().device, given_->stream, rehearsal_};
+  return {z().device, given_->stream, rehearsal_, reserved_};
 }
 
 bool Call::hasEmptyOperand() const {

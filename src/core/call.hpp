@@ -22,6 +22,9 @@ class Call {
   /// With a rehearsal, the rule checks the call and notes its plan there, and touches no output.
   Call(const tadpole_call& given, const Entry& op, Rehearsal* rehearsal = nullptr);
 
+  /// Gives it the scratch that its rehearsal has asked for.
+  void reserve(std::byte* scratch) { reserved_ = scratch; }
+
   [[nodiscard]] Rehearsal* rehearsal() const { return rehearsal_; }
   [[nodiscard]] const Entry& op() const { return *op_; }
   [[nodiscard]] ops::Family family() const { return op_->id.family; }
@@ -54,6 +57,7 @@ class Call {
   const tadpole_call* given_;
   const Entry* op_;
   Rehearsal* rehearsal_;
+  std::byte* reserved_ = nullptr;
   Array arrays_[loops::kMaxOperands];
 };
 

@@ -12,8 +12,9 @@ namespace tadpole::core {
 /// rehearsal it runs nothing.
 class Device {
  public:
-  Device(int number, void* stream, Rehearsal* rehearsal = nullptr)
-      : number_(number), stream_(stream), rehearsal_(rehearsal) {}
+  /// `reserved`, if given, has room for all its scratch.
+  Device(int number, void* stream, Rehearsal* rehearsal = nullptr, std::byte* reserved = nullptr)
+      : number_(number), stream_(stream), rehearsal_(rehearsal), reserved_(reserved) {}
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
   ~Device() {
@@ -39,6 +40,7 @@ class Device {
   int number_;
   void* stream_;
   Rehearsal* rehearsal_;
+  std::byte* reserved_;
   std::vector<void*> scratch_;
 };
 

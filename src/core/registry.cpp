@@ -18,6 +18,12 @@ constexpr std::array kFamilyNames{BOOST_PP_SEQ_FOR_EACH(TADPOLE_NAME, _, TADPOLE
 #undef TADPOLE_NAME
 
 static_assert(static_cast<int>(Family::Softmax) == TADPOLE_SOFTMAX && ops::kPublicFamilies == TADPOLE_SOFTMAX + 1);
+static_assert(ops::firstRowOf<ops::binary::Add, ops::NumericTypes>() == loops::kAdd);
+static_assert(ops::firstRowOf<ops::binary::Multiply, ops::NumericTypes>() == loops::kMultiply);
+static_assert(ops::firstRowOf<ops::unary::Reciprocal, ops::FloatTypes>() == loops::kReciprocal);
+static_assert(ops::firstRowOf<ops::reduce::Sum, ops::NumericTypes>() == loops::kSum);
+static_assert(ops::firstRowOf<ops::reduce::SoftMax, ops::FloatTypes>() == loops::kSoftMax);
+static_assert(ops::firstRowOf<ops::reduce::SoftMax::Term, ops::FloatTypes>() == loops::kSoftMaxTerm);
 static_assert(ops::firstRowOf<ops::unary::Identity, ops::AllTypes>() == loops::kIdentity);
 static_assert(ops::firstRowOf<ops::binary::EqualTo, ops::AllTypes>() == loops::kEqualTo);
 static_assert(ops::firstRowOf<ops::reduce::Mean, ops::FloatTypes>() == loops::kMean);
@@ -25,7 +31,7 @@ static_assert(ops::firstRowOf<ops::reduce::AMax, ops::FloatTypes>() == loops::kA
 static_assert(ops::firstRowOf<ops::reduce::Max, ops::AllTypes>() == loops::kMax);
 
 constexpr int costOf(const ops::Spec& spec) {
-  if (spec.outOfLine) return 16;
+  if (spec.outOfLine) return loops::kOutOfLineCost;
   return spec.accuracy == Accuracy::Elementary || spec.accuracy == Accuracy::Sampled ||
                  spec.accuracy == Accuracy::Compound
              ? 3

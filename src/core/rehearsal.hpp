@@ -39,6 +39,8 @@ struct Rehearsal {
   Outcome outcome = kNothing;
   /// The call needs more than its plan.
   bool runsAlone = false;
+  /// For its copies and tables.
+  std::int64_t scratchBytes = 0;
   /// With its axes as the rule has laid them. For a reduction it holds only the axes.
   loops::MapPlan map;
   loops::ReducePlan reduction;

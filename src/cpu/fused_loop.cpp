@@ -48,7 +48,8 @@ loops::Boxes boxesOf(const FusedPlan& plan) {
   const std::int64_t mostColumns = plan.needsWholeTads ? std::min(most / length, kMostColumns) : kMostColumns;
   const std::int64_t columns = boxes.fill(plan.tadEnd, plan.axes.rank(), mostColumns, kLeastColumns);
   const std::int64_t rows =
-      boxes.fill(plan.tadBegin, plan.tadEnd, plan.needsWholeTads ? length : std::max<std::int64_t>(wanted / columns, 1), kLineBytes);
+      boxes.fill(plan.tadBegin, plan.tadEnd, plan.needsWholeTads ? length : std::max<std::int64_t>(wanted / columns, 1),
+                 kLineBytes);
   if (rows == length) {
     boxes.fill(0, plan.tadBegin, std::clamp<std::int64_t>(wanted / (rows * columns), 1, kMostTads / columns), 1);
   }
@@ -75,7 +76,8 @@ class FusedLoop {
       select(0);
       for (int k = 0; k < std::ssize(plan_->values); ++k) {
         const Value& value = plan_->values[k];
-        if (loop.stages_.inScratch[k]) scratch_[k] = workspace_.take(axesOf(value.perTad).length() * sizeOf(value.type));
+        if (loop.stages_.inScratch[k])
+          scratch_[k] = workspace_.take(axesOf(value.perTad).length() * sizeOf(value.type));
       }
       loops_ = workspace_.take<MapLoop>(std::ssize(loop.stages_.list));
       for (std::size_t k = 0; k < loop.stages_.list.size(); ++k) {
@@ -139,7 +141,8 @@ class FusedLoop {
         const Axes& axes = isInput ? box_.axes : scratchAll_;
         const int strides = isInput ? value.operand : int{Scratch::slotOf(value)};
         for (int k = 0, kept = 0; k < axes.rank(); ++k) {
-          (plan_->isTadAxis(k) ? plan.tad[k - plan_->tadBegin] : plan.kept[kept++]).strides[role] = axes[k].strides[strides];
+          (plan_->isTadAxis(k) ? plan.tad[k - plan_->tadBegin] : plan.kept[kept++]).strides[role] =
+              axes[k].strides[strides];
         }
       }
       mergeAxes(plan.kept, ReducePlan::kOperands);
@@ -230,7 +233,8 @@ class FusedLoop {
       worker.select(boxOf(batch, 0));
       for (const auto& [instruction, kernels, states] : reductions) {
         const int output = plan_->outputOf(instruction->written()[0]);
-        ResultWriter(*execution_.isa, *kernels, instruction->step, plan_->tadLength(), plan_->operands[output].type, tads)
+        ResultWriter(*execution_.isa, *kernels, instruction->step, plan_->tadLength(), plan_->operands[output].type,
+                     tads)
             .write(states.merge(batch, worker.kept().length()), worker.operand(output), worker.kept(), output);
       }
     });

@@ -102,7 +102,8 @@ MapLoop::MapLoop(const TileProgram& program, const IndexSpace& space, const Exec
   for (const auto& [tile, buffer] : program.buffered) registers_[tile] = buffers + (buffer * pitch);
 }
 
-void MapLoop::seek(const Axes& axes, const Operand* operands, std::int64_t start, std::int64_t length, Scratch scratch) {
+void MapLoop::seek(const Axes& axes, const Operand* operands, std::int64_t start, std::int64_t length,
+                   Scratch scratch) {
   for (std::size_t k = 0; k < program_->reads.size(); ++k) {
     const Port& port = program_->reads[k];
     const bool isOperand = port.scratchSlot < 0;
@@ -155,7 +156,8 @@ void MapLoop::run(const Axes& axes, const Operand* operands, std::int64_t start,
       writers_[0].write(tile, count);
       continue;
     }
-    for (std::size_t k = 0; k < reads.size(); ++k) registers_[reads[k].tile] = const_cast<void*>(readers_[k].read(count));
+    for (std::size_t k = 0; k < reads.size(); ++k)
+      registers_[reads[k].tile] = const_cast<void*>(readers_[k].read(count));
     for (std::size_t k = 0; k < writes.size(); ++k) {
       if (writes[k].direct) registers_[writes[k].tile] = writers_[k].target(count);
     }
@@ -185,13 +187,20 @@ void runMap(const loops::MapPlan& plan, const Execution& execution) {
   for (int k = 0; k < plan.operandCount(); ++k) {
     const auto index = static_cast<std::uint8_t>(k);
     if (k < plan.inputs) program.reads.push_back({index, tileType, index});
-    if (k >= plan.inputs) program.writes.push_back({index, computes ? kernel.resultType : tileType, index, {}, -1, true});
+    if (k >= plan.inputs)
+      program.writes.push_back({index, computes ? kernel.resultType : tileType, index, {}, -1, true});
   }
   // An op on vectors has three results, also in 2 dimensions.
-  if (plan.outputs == 2) program.buffered.push_back({static_cast<std::uint8_t>(plan.operandCount()), program.buffers++});
+  if (plan.outputs == 2)
+    program.buffered.push_back({static_cast<std::uint8_t>(plan.operandCount()), program.buffers++});
   if (computes) {
-    program.steps.push_back({kernel.run, &plan.step.constants, nullptr, 0, static_cast<std::uint8_t>(plan.inputs),
-                             static_cast<std::uint8_t>(plan.outputs + program.buffers), {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}});
+    program.steps.push_back({kernel.run,
+                             &plan.step.constants,
+                             nullptr,
+                             0,
+                             static_cast<std::uint8_t>(plan.inputs),
+                             static_cast<std::uint8_t>(plan.outputs + program.buffers),
+                             {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}});
   }
   runProgram(program, plan, execution);
 }

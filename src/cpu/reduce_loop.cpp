@@ -123,9 +123,8 @@ class ReduceLoop {
       const std::int64_t tads = worker.select(batch, part);
       copyStates(*kernels_, worker.reduce(), partial.of(batch, part), roundUp(tads, kStateGroup));
     });
-    forEach(batchCount_, std::min(execution_.threads, threadsFor(partial.bytes())), [&](Worker& worker, std::int64_t batch) {
-      worker.write(partial.merge(batch, worker.select(batch, 0)));
-    });
+    forEach(batchCount_, std::min(execution_.threads, threadsFor(partial.bytes())),
+            [&](Worker& worker, std::int64_t batch) { worker.write(partial.merge(batch, worker.select(batch, 0))); });
   }
 
   const ReducePlan* plan_;

@@ -19,7 +19,8 @@ inline States takeStates(const ReduceKernels& kernels, std::int64_t count, Works
 }
 
 inline void copyStates(const ReduceKernels& kernels, States from, States to, std::int64_t count) {
-  for (int slot = 0; slot < kernels.slots; ++slot) std::memmove(to.plane(slot), from.plane(slot), count * from.slotSize);
+  for (int slot = 0; slot < kernels.slots; ++slot)
+    std::memmove(to.plane(slot), from.plane(slot), count * from.slotSize);
 }
 
 /// The states of each part of each batch of up to `tads` TADs.

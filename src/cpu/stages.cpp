@@ -14,14 +14,14 @@ using StageOf = std::array<int, loops::kMaxValues>;
 
 Port scratchPort(const FusedPlan& plan, int value, Register tile, DataType tileType) {
   const Value& kept = plan.values[value];
-  return {tile, tileType, static_cast<std::uint8_t>(value), kept.type,
-          static_cast<std::int8_t>(Scratch::slotOf(kept))};
+  return {tile, tileType, static_cast<std::uint8_t>(value), kept.type, static_cast<std::int8_t>(Scratch::slotOf(kept))};
 }
 
 /// Builds the program of one stage of maps.
 class Compiler {
  public:
-  Compiler(const FusedPlan& plan, const Isa& isa, TileProgram& program) : plan_(&plan), isa_(&isa), program_(&program) {}
+  Compiler(const FusedPlan& plan, const Isa& isa, TileProgram& program)
+      : plan_(&plan), isa_(&isa), program_(&program) {}
 
   void add(const Instruction& instruction) {
     const MapKernel kernel = isa_->findMapKernel(instruction.step.op, instruction.step.type);
@@ -213,9 +213,8 @@ Stages::Stages(const FusedPlan& plan, const Isa& isa, bool finishesTads) : list(
     }
     compiler.placeResults();
   }
-  std::erase_if(list, [](const Stage& stage) {
-    return stage.kind != Instruction::kReduction && stage.program.writes.empty();
-  });
+  std::erase_if(
+      list, [](const Stage& stage) { return stage.kind != Instruction::kReduction && stage.program.writes.empty(); });
 }
 
 }  // namespace tadpole::cpu

@@ -8,6 +8,8 @@
 #include <atomic>
 #include <boost/container/small_vector.hpp>
 #include <exception>
+#include <thread>
+#include <vector>
 
 #include "cpu/cgroup.hpp"
 #include "cpu/workspace.hpp"
@@ -33,6 +35,20 @@ struct alignas(kLineBytes) Share {
   std::int64_t claim() { return std::atomic_ref(next).fetch_add(1, std::memory_order_relaxed); }
   [[nodiscard]] bool hasMore() { return std::atomic_ref(next).load(std::memory_order_relaxed) < end; }
 };
+
+/// OpenMP ends the process if it cannot start a thread. So before this thread's team first grows to `wanted`, we start
+/// the new threads ourselves, and settle for as many as there is room for.
+int startableTeam(int wanted) {
+  static thread_local int proven = 1;
+  if (wanted <= proven) [[likely]]
+    return wanted;
+  std::vector<std::jthread> probes;
+  try {
+    while (proven + std::ssize(probes) < wanted) probes.emplace_back([] {});
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the team stays smaller.
+  }
+  return proven += static_cast<int>(probes.size());
+}
 
 }  // namespace
 
@@ -60,7 +76,7 @@ bool outgrowsCache(std::int64_t bytes) {
 }
 
 void runOnTeam(int threads, std::int64_t tasks, void (*run)(const void*, std::int64_t), const void* context) {
-  const int team = static_cast<int>(std::min<std::int64_t>(threads, tasks));
+  const int team = startableTeam(static_cast<int>(std::min<std::int64_t>(threads, tasks)));
   boost::container::small_vector<Share, 16> shares(team);
   for (int k = 0; k < team; ++k) shares[k] = {tasks * k / team, tasks * (k + 1) / team};
   const Workspace callerCanWork;

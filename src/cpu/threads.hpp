@@ -32,7 +32,8 @@ void parallelFor(int threads, std::int64_t tasks, const Body& body) {
   for (std::int64_t task = 0; task < tasks; ++task) body(task);
 }
 
-/// Shares out the items below `items` as ranges, each a multiple of `multiple` long, and calls body(begin, end) for each.
+/// Shares out the items below `items` as ranges, each a multiple of `multiple` long, and calls body(begin, end) for
+/// each.
 template <class Body>
 void parallelRanges(int threads, std::int64_t items, std::int64_t multiple, const Body& body) {
   if (threads == 1) return body(std::int64_t{0}, items);

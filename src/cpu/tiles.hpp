@@ -74,7 +74,8 @@ class TileReader {
   void prefetch(std::int64_t count) const {
     if (!prefetches_) return;
     const std::int64_t bytes = count * size_;
-    const std::byte* ahead = operand_.data + (cursor_.offset() * size_) + std::max<std::int64_t>(kStreamPieceBytes - bytes, 0);
+    const std::byte* ahead =
+        operand_.data + (cursor_.offset() * size_) + std::max<std::int64_t>(kStreamPieceBytes - bytes, 0);
     for (std::int64_t at = 0; at < bytes; at += kLineBytes) __builtin_prefetch(ahead + at);
   }
 

@@ -1,8 +1,8 @@
 #include "cpu/workspace.hpp"
 
 #include <pthread.h>
+#include <sys/mman.h>
 
-#include <cstdlib>
 #include <new>
 #include <stdexcept>
 
@@ -23,16 +23,18 @@ Workspace::Arena* Workspace::arenaOfThisThread() {
   static const pthread_key_t kOwner = [] {
     pthread_key_t key{};
     const auto release = [](void* memory) {
-      std::free(memory);
+      munmap(memory, kArenaBytes);
       arena = {};
     };
     if (pthread_key_create(&key, release) != 0) throw std::bad_alloc();
     return key;
   }();
-  auto* memory = static_cast<std::byte*>(std::calloc(kArenaBytes, 1));
-  if (memory == nullptr) throw std::bad_alloc();
+  // calloc would touch every page once malloc has raised its threshold for mmap, and keep them after the thread ends.
+  auto* memory =
+      static_cast<std::byte*>(mmap(nullptr, kArenaBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  if (memory == MAP_FAILED) throw std::bad_alloc();
   pthread_setspecific(kOwner, memory);
-  arena = {memory + (-reinterpret_cast<std::intptr_t>(memory) & (kLineBytes - 1)), memory + kArenaBytes};
+  arena = {memory, memory + kArenaBytes};
   return &arena;
 }
 

@@ -36,11 +36,11 @@ __device__ __forceinline__ void applyToListed(const ops::Constants& constants, c
 }
 
 /// Runs the statement with `Op` naming the map op, if it accepts T and meets the condition.
-#define TADPOLE_FOR_MAP(op, T, condition, ...)                                                                   \
-  TADPOLE_DISPATCH(                                                                                              \
-      op, TADPOLE_MAP_CASES,                                                                                     \
+#define TADPOLE_FOR_MAP(op, T, condition, ...)                                                                      \
+  TADPOLE_DISPATCH(                                                                                                 \
+      op, TADPOLE_MAP_CASES,                                                                                        \
       if constexpr (Accepted::template kHas<T> && (condition) && ops::kIsFirstRow<Op, Accepted, kFamily, kOpNum>) { \
-        __VA_ARGS__;                                                                                             \
+        __VA_ARGS__;                                                                                                \
       })
 
 }  // namespace tadpole::cuda

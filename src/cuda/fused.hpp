@@ -10,15 +10,12 @@ namespace tadpole::cuda {
 inline constexpr int kFusedPacks = 4;
 
 /// Loads, acts and stores, in that order. Each part may be left out.
-struct Command {
+struct alignas(16) Command {
   enum Load : std::uint8_t { kLoadNothing, kLoadX, kLoadConstant, kLoadTile, kLoadView };
   enum Action : std::uint8_t {
     kNothing,
-    kSetX,          ///< x = y
-    kSetThird,      ///< the third input = y
-    kApply,         ///< x = op(x, y, the third input)
-    kApplySwapped,  ///< x = op(y, x, the third input)
-    kApplyWide      ///< from tiles to tiles, as the WideCall `from` lists them
+    kSetX,  ///< x = y
+    kApply  ///< x = op(x, y)
   };
   enum Store : std::uint8_t { kStoreNothing, kStoreTile, kStoreOutput };
 
@@ -29,16 +26,21 @@ struct Command {
   /// The operand whose View is read, or kTadView.
   std::uint8_t view;
   ops::OpId op;
-  /// Where a tile starts in shared memory. `to` is the operand for kStoreOutput.
+  /// Where tiles start in shared memory. `to` is the operand for kStoreOutput.
   int from, to;
+  /// A tile of the compute type that x is loaded from, or -1.
+  int xFrom;
   int constants;
   std::int64_t bits;
 
   static constexpr std::uint8_t kTadView = loops::kMaxOperands;
 };
 
-/// For an op with more than three inputs or several outputs: tiles of the compute type, the inputs' first.
+/// An op that would crowd the accumulator out of the registers: one with more than two inputs, or one that is out of
+/// line. It goes from tiles of the compute type to others.
 struct WideCall {
+  ops::OpId op;
+  int constants;
   int inputs, outputs;
   int tiles[loops::kMaxOperands];
 };
@@ -51,18 +53,21 @@ struct FusedReduction : TileReduction {
   DataType resultType;
 };
 
-/// Commands that run on each element of a tile or on each of its TADs, or else a reduction.
+/// Commands or a wide call, for each element of a tile or for each of its TADs, or else a reduction.
 struct FusedStage {
-  std::uint8_t firstCommand, endCommand;
-  std::int8_t reduction;
+  enum Kind : std::uint8_t { kCommands, kWideCall, kReduction };
+
+  Kind kind;
+  /// Which commands, or in `first` which call or reduction.
+  std::uint8_t first, end;
   int elements;
 };
 
 struct FusedArguments : TadGeometry {
   static constexpr int kMostCommands = 80;
   static constexpr int kMostConstants = 12;
-  static constexpr int kMostWideCalls = 6;
-  static constexpr int kMostStages = 4 * (loops::kMaxReductions + 1);
+  static constexpr int kMostWideCalls = 8;
+  static constexpr int kMostStages = (4 * (loops::kMaxReductions + 1)) + (2 * kMostWideCalls);
 
   int inputs, outputs;
   /// Bit k is set if operand k has a tile.

@@ -14,8 +14,10 @@ using loops::Value;
 
 bool isWide(const Instruction& instruction) {
   return instruction.kind != Instruction::kReduction &&
-         (instruction.inputs > 3 || instruction.outputs > 1);
+         (instruction.inputs > 2 || instruction.step.cost == loops::kOutOfLineCost);
 }
+
+bool commutes(ops::OpId op) { return op == loops::kAdd || op == loops::kMultiply; }
 
 bool hasConstants(const Instruction& instruction) {
   return std::ranges::any_of(instruction.step.constants.words, [](std::uint64_t word) { return word != 0; });
@@ -33,7 +35,7 @@ bool fitsKernel(const FusedPlan& plan) {
   int constants = 1;
   int wideCalls = 0;
   for (const Instruction& instruction : plan.instructions) {
-    commands += isWide(instruction) ? instruction.inputs + 1 + (2 * instruction.outputs) : std::max<int>(instruction.inputs, 2);
+    commands += isWide(instruction) ? instruction.inputs + (2 * instruction.outputs) : 2;
     constants += instruction.kind != Instruction::kReduction && hasConstants(instruction) ? 1 : 0;
     wideCalls += isWide(instruction) ? 1 : 0;
   }
@@ -67,7 +69,7 @@ class Writer {
         addReduction(instruction);
         continue;
       }
-      enterMaps(instruction.kind == Instruction::kMapPerTad);
+      workOn(instruction.kind == Instruction::kMapPerTad);
       const Instruction* next = &instruction == &plan_->instructions.back() ? nullptr : &instruction + 1;
       isWide(instruction) ? addWide(instruction) : addNarrow(instruction, next);
     }
@@ -113,21 +115,33 @@ class Writer {
     staged_.clear();
   }
 
-  void enterMaps(bool perTad) {
-    if (inMaps_ && perTad == perTad_) return;
-    const auto first = static_cast<std::uint8_t>(commands_);
-    arguments_->stages[arguments_->stageCount++] = {first, first, -1,
-                                                    (perTad ? tiles_->perTad : tiles_->perElement).elements};
-    inMaps_ = true;
+  void addStage(FusedStage::Kind kind, int first) {
+    const auto index = static_cast<std::uint8_t>(first);
+    arguments_->stages[arguments_->stageCount++] = {kind, index, index,
+                                                    (perTad_ ? tiles_->perTad : tiles_->perElement).elements};
+    inCommands_ = kind == FusedStage::kCommands;
+    if (!inCommands_) held_ = -1;
+  }
+
+  void workOn(bool perTad) {
+    if (perTad == perTad_) return;
     perTad_ = perTad;
+    inCommands_ = false;
     held_ = -1;
   }
 
   Command& newCommand(Command::Action action) {
-    arguments_->stages[arguments_->stageCount - 1].endCommand = static_cast<std::uint8_t>(commands_ + 1);
+    if (!inCommands_) addStage(FusedStage::kCommands, commands_);
+    ++arguments_->stages[arguments_->stageCount - 1].end;
     Command& command = arguments_->commands[commands_++] = {};
     command.action = action;
+    command.xFrom = -1;
     return command;
+  }
+
+  /// Whether a tile can be loaded as it is.
+  [[nodiscard]] bool isPlain(const Home& home) const {
+    return home.tile >= 0 && home.type == type_ && home.view < 0 && home.perTad == perTad_;
   }
 
   Command& load(const Home& home, Command::Action action) {
@@ -150,9 +164,7 @@ class Writer {
 
   /// Stores x, in the stage's last command if that has room.
   void store(Command::Store store, int to, DataType type) {
-    const FusedStage& stage = arguments_->stages[arguments_->stageCount - 1];
-    const bool hasRoom =
-        commands_ > stage.firstCommand && arguments_->commands[commands_ - 1].store == Command::kStoreNothing;
+    const bool hasRoom = inCommands_ && arguments_->commands[commands_ - 1].store == Command::kStoreNothing;
     Command& command = hasRoom ? arguments_->commands[commands_ - 1] : newCommand(Command::kNothing);
     command.store = store;
     command.to = to;
@@ -174,38 +186,44 @@ class Writer {
     }
   }
 
-  void setOp(Command& command, const Instruction& instruction) {
-    command.op = instruction.step.op;
-    if (hasConstants(instruction)) arguments_->constants[command.constants = constants_++] = instruction.step.constants;
+  int constantsOf(const Instruction& instruction) {
+    if (!hasConstants(instruction)) return 0;
+    arguments_->constants[constants_] = instruction.step.constants;
+    return constants_++;
+  }
+
+  /// The input that goes into x.
+  static int firstInputOf(const Instruction& instruction, int held) {
+    return instruction.values[commutes(instruction.step.op) && instruction.values[1] == held ? 1 : 0];
   }
 
   void addNarrow(const Instruction& instruction, const Instruction* next) {
-    const auto inputs = instruction.read();
-    if (inputs.size() == 3) load(inputs[2], Command::kSetThird);
-    if (inputs.size() > 1 && inputs[0] != held_ && inputs[1] == held_) {
-      setOp(load(inputs[0], Command::kApplySwapped), instruction);
-    } else {
-      if (inputs[0] != held_) load(inputs[0], Command::kSetX);
-      held_ = inputs[0];
-      if (instruction.step.op != loops::kIdentity)
-        setOp(inputs.size() > 1 ? load(inputs[1], Command::kApply) : newCommand(Command::kApply), instruction);
+    const int first = firstInputOf(instruction, held_);
+    const bool computes = instruction.step.op != loops::kIdentity;
+    const int xFrom = computes && first != held_ && isPlain(homes_[first]) ? homes_[first].tile : -1;
+    if (first != held_ && xFrom < 0) load(first, Command::kSetX);
+    held_ = first;
+    if (computes) {
+      const int second = instruction.values[first == instruction.values[0] ? 1 : 0];
+      Command& command = instruction.inputs > 1 ? load(second, Command::kApply) : newCommand(Command::kApply);
+      command.op = instruction.step.op;
+      command.constants = constantsOf(instruction);
+      command.xFrom = xFrom;
     }
     finishReading(instruction);
 
-    // The next op finds the result in x, whichever of its inputs that is.
     const int value = instruction.written()[0];
     const DataType type = plan_->values[value].type;
     held_ = type == type_ ? value : -1;
-    const bool passesOn = held_ >= 0 && next != nullptr && next->kind == instruction.kind && !isWide(*next);
+    const bool passesOn = held_ >= 0 && next != nullptr && next->kind == instruction.kind && !isWide(*next) &&
+                          firstInputOf(*next, held_) == held_;
     if (readsLeft_[value] > (passesOn ? std::ranges::count(next->read(), value) : 0)) homes_[value] = keep(type);
     storeOutputsOf(value);
   }
 
-  /// A tile of the compute type that has the value for each element of the stage.
-  Home stage(int value, bool perTad) {
-    const Home& home = homes_[value];
-    if (home.tile >= 0 && home.type == type_ && home.view < 0 && home.perTad == perTad) return home;
-    enterMaps(perTad);
+  /// A plain tile of the value.
+  Home stage(int value) {
+    if (isPlain(homes_[value])) return homes_[value];
     load(value, Command::kSetX);
     held_ = value;
     return staged_.emplace_back(keep(type_));
@@ -213,16 +231,13 @@ class Writer {
 
   void addWide(const Instruction& instruction) {
     WideCall& call = arguments_->wideCalls[wideCalls_];
-    call.inputs = instruction.inputs;
-    call.outputs = instruction.outputs;
-    for (int k = 0; k < call.inputs; ++k) call.tiles[k] = stage(instruction.values[k], perTad_).tile;
+    call = {instruction.step.op, constantsOf(instruction), instruction.inputs, instruction.outputs, {}};
+    for (int k = 0; k < call.inputs; ++k) call.tiles[k] = stage(instruction.values[k]).tile;
+    // A thread reads all its inputs before it writes.
+    finishReading(instruction);
     std::array<Home, loops::kMaxOutputs> results;
     for (int k = 0; k < call.outputs; ++k) call.tiles[call.inputs + k] = (results[k] = take(type_, perTad_)).tile;
-    Command& command = newCommand(Command::kApplyWide);
-    command.from = wideCalls_++;
-    setOp(command, instruction);
-    finishReading(instruction);
-    held_ = -1;
+    addStage(FusedStage::kWideCall, wideCalls_++);
     for (int k = 0; k < call.outputs; ++k) {
       const int value = instruction.written()[k];
       const DataType type = plan_->values[value].type;
@@ -246,13 +261,14 @@ class Writer {
         reduction.positions = plan_->values[value].operand;
         continue;
       }
-      const Home home = stage(value, homes_[value].perTad && homes_[value].type == type_);
+      const bool serves = homes_[value].perTad && homes_[value].type == type_;
+      if (!serves) workOn(false);
+      const Home home = serves ? homes_[value] : stage(value);
       reduction.cooked[role] = home.perTad ? tiles_->perTad : tiles_->perElement;
       reduction.cooked[role].tile = home.tile;
       reduction.cooked[1] = reduction.cooked[role];
     }
-    arguments_->stages[arguments_->stageCount++] = {0, 0, static_cast<std::int8_t>(reductions_++), 0};
-    inMaps_ = false;
+    addStage(FusedStage::kReduction, reductions_++);
     if (tiles_->holdsWholeTads) {
       placeResults(instruction.written()[0], reduction);
     } else {
@@ -293,7 +309,7 @@ class Writer {
   int reductions_ = 0;
   /// The value that x holds, or -1.
   int held_ = -1;
-  bool inMaps_ = false;
+  bool inCommands_ = false;
   bool perTad_ = false;
 };
 

@@ -1,6 +1,4 @@
 // The kernel of fused passes for one compute type, TADPOLE_TYPE.
-#include <cuda/std/utility>
-
 #include "cuda/apply.cuh"
 #include "cuda/fused.hpp"
 #include "cuda/tad_threads.cuh"
@@ -8,38 +6,41 @@
 namespace tadpole::cuda {
 namespace {
 
-template <class Op>
-constexpr bool kIsWide = Op::kInputs > 3 || requires { Op::kOutputs; };
 /// Random ops take a pass of their own.
 template <class Op>
-constexpr bool kIsNarrow = !kIsWide<Op> && !requires { Op::kOperands; };
-
-template <class Op, class Values>
-__device__ __forceinline__ void applyNarrow(const ops::Constants& constants, Values& x, const Values& y,
-                                            const Values& third) {
-  if constexpr (Op::kInputs == 1) applyToAll<Op>(constants, &x, x);
-  if constexpr (Op::kInputs == 2) applyToAll<Op>(constants, &x, x, y);
-  if constexpr (Op::kInputs == 3) applyToAll<Op>(constants, &x, x, y, third);
-}
+constexpr bool kFuses = !requires { Op::kOperands; };
+template <class Op>
+constexpr bool kIsWide = Op::kInputs > 2 || Op::kSpec.outOfLine;
 
 template <class T>
-__device__ __forceinline__ void applyWide(ops::OpId op, const ops::Constants& constants, const WideCall& call,
-                                          int first, int elements) {
-#pragma unroll 1
-  for (int k = 0, place = first; k < kFusedPacks && place < elements; ++k, place += kThreads * kPack<T>) {
+__device__ __forceinline__ void runWideCall(const WideCall& call, const ops::Constants& constants, int elements) {
+  forEachPass<T, 1>(elements, [&](PackPlaces<1> place) {
     Registers<T, 1> inputs[loops::kMaxInputs];
     Registers<T, 1> outputs[loops::kMaxOutputs];
 #pragma unroll
-    for (int slot = 0; slot < loops::kMaxInputs; ++slot) {
-      if (slot < call.inputs) loadAs<T>(call.tiles[slot], ~0, PackPlaces<1>{{place}}, inputs[slot], [](T v) { return v; });
+    for (int k = 0; k < loops::kMaxInputs; ++k) {
+      if (k < call.inputs) loadAs<T>(call.tiles[k], ~0, place, inputs[k], [](T value) { return value; });
     }
-    TADPOLE_FOR_MAP(op, T, kIsWide<Op>,
+    TADPOLE_FOR_MAP(call.op, T, kFuses<Op> && kIsWide<Op>,
                     applyToListed<Op>(constants, inputs, outputs, std::make_index_sequence<Op::kInputs>{}));
 #pragma unroll
-    for (int slot = 0; slot < loops::kMaxOutputs; ++slot) {
-      if (slot < call.outputs) storeAs<T>(sharedTiles + call.tiles[call.inputs + slot], PackPlaces<1>{{place}}, outputs[slot]);
+    for (int k = 0; k < loops::kMaxOutputs; ++k) {
+      if (k < call.outputs) storeAs<T>(sharedTiles + call.tiles[call.inputs + k], place, outputs[k]);
     }
-  }
+  });
+}
+
+template <class Op, class Values>
+__device__ __forceinline__ void applyTo(const ops::Constants& constants, Values& x, const Values& y) {
+  if constexpr (Op::kInputs == 1) applyToAll<Op>(constants, &x, x);
+  if constexpr (Op::kInputs == 2) applyToAll<Op>(constants, &x, x, y);
+}
+
+template <class T, class Values>
+__device__ __forceinline__ void apply(ops::OpId op, const ops::Constants& constants, Values& x, const Values& y) {
+  TADPOLE_FOR_MAP(op, T, kFuses<Op> && !kIsWide<Op>, return applyTo<Op>(constants, x, y));
+  // A way out of the switch that left x as it was would copy all of it before each jump.
+  __builtin_unreachable();
 }
 
 template <class T>
@@ -48,10 +49,10 @@ __device__ __forceinline__ void runCommands(const FusedArguments& arguments, con
   using Values = Registers<T, kFusedPacks>;
   forEachPass<T, kFusedPacks>(stage.elements, [&](PackPlaces<kFusedPacks> places) {
     Values x;
-    Values third;
 #pragma unroll 1
-    for (int index = stage.firstCommand; index < stage.endCommand; ++index) {
-      const Command& command = arguments.commands[index];
+    for (int index = stage.first; index < stage.end; ++index) {
+      const Command command = arguments.commands[index];
+      if (command.xFrom >= 0) loadAs<T>(command.xFrom, ~0, places, x, [](T value) { return value; });
       Values y;
       if (command.load == Command::kLoadTile) {
         loadDense<true>(command.from, command.loadType, ~0, places, y);
@@ -67,18 +68,10 @@ __device__ __forceinline__ void runCommands(const FusedArguments& arguments, con
         y = x;
       }
 
-      const ops::Constants& constants = arguments.constants[command.constants];
-      if (command.action == Command::kSetX) {
+      if (command.action == Command::kApply) {
+        apply<T>(command.op, arguments.constants[command.constants], x, y);
+      } else if (command.action == Command::kSetX) {
         x = y;
-      } else if (command.action == Command::kSetThird) {
-        third = y;
-      } else if (command.action == Command::kApplyWide) {
-        if constexpr (std::floating_point<T>)
-          applyWide<T>(command.op, constants, arguments.wideCalls[command.from], places.at[0], stage.elements);
-        x = third = Values{};  // so that their registers are free until here
-      } else if (command.action != Command::kNothing) {
-        if (command.action == Command::kApplySwapped) ::cuda::std::swap(x, y);
-        TADPOLE_FOR_MAP(command.op, T, kIsNarrow<Op>, applyNarrow<Op>(constants, x, y, third));
       }
 
       if (command.store == Command::kStoreTile && command.storeType == kDataTypeOf<T>) {
@@ -129,7 +122,8 @@ __device__ __forceinline__ void runReduction(const FusedArguments& arguments, co
         if constexpr (Accepted::template kHas<T> && ops::kIsFirstRow<Op, Accepted, kFamily, kOpNum>) {
           reduceTads<Op>(arguments, reduction, thread, edges, origin, share, result);
         });
-    if (arguments.parts == 1 && thread.leads()) result.store(sharedTiles + reduction.tile, reduction.resultType, thread.tad());
+    if (arguments.parts == 1 && thread.leads())
+      result.store(sharedTiles + reduction.tile, reduction.resultType, thread.tad());
   });
 }
 
@@ -152,10 +146,13 @@ __global__ void __launch_bounds__(kThreads, 5) fusedKernel(const __grid_constant
     for (int index = 0; index < arguments.stageCount; ++index) {
       const FusedStage stage = arguments.stages[index];
       if (index > 0) __syncthreads();
-      if (stage.reduction < 0) {
+      if (stage.kind == FusedStage::kCommands) {
         runCommands<T>(arguments, stage, place, edges);
+      } else if (stage.kind == FusedStage::kWideCall) {
+        const WideCall& call = arguments.wideCalls[stage.first];
+        runWideCall<T>(call, arguments.constants[call.constants], stage.elements);
       } else if constexpr (sizeof(T) >= 4) {
-        runReduction<T>(arguments, arguments.reductions[stage.reduction], place, edges, share);
+        runReduction<T>(arguments, arguments.reductions[stage.first], place, edges, share);
       }
     }
 #pragma unroll 1

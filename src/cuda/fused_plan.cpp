@@ -31,7 +31,8 @@ class FusedLayout {
       lay(elements);
       if (sharedBytes_ <= kLargeTileBytes || elements == least) break;
       if (elements <= pass && sharedBytes_ <= kMostTileBytes) break;
-      const std::int64_t smaller = std::min(elements, std::int64_t{tiles_.perElement.elements}) * kLargeTileBytes / sharedBytes_;
+      const std::int64_t smaller =
+          std::min(elements, std::int64_t{tiles_.perElement.elements}) * kLargeTileBytes / sharedBytes_;
       elements = within(elements > pass ? std::max(smaller, pass) : smaller);
     }
     return sharedBytes_ <= kMostTileBytes && (tiles_.holdsWholeTads || !plan_->needsWholeTads);
@@ -49,7 +50,8 @@ class FusedLayout {
     const auto reductions = reductionsOf();
     const std::int64_t bytesEach = std::int64_t{launch.blocks} * arguments_.tadsPerPass.value * kMostStateBytes;
     const Scratch partial(bytesEach * std::ssize(reductions), queue);
-    for (std::size_t k = 0; k < reductions.size(); ++k) arguments_.reductions[k].partial = partial.data() + (k * bytesEach);
+    for (std::size_t k = 0; k < reductions.size(); ++k)
+      arguments_.reductions[k].partial = partial.data() + (k * bytesEach);
     launchKernel(kernel, &arguments_, launch);
     for (std::size_t k = 0; k < reductions.size(); ++k) {
       ReduceArguments merge;
@@ -142,8 +144,9 @@ class FusedLayout {
         own = ownLayoutOf(axes, boxes, perElement, k, interleaved);
       if (own && !interleaved && own->size == boxes.size()) own.reset();
       // Results of TADs that are cut into parts are written by the kernel that merges those.
-      const auto use = isInput ? Tiling::Use::Load
-                               : isPerTad(k) && !tiles_.holdsWholeTads ? Tiling::Use::Index : Tiling::Use::Store;
+      const auto use = isInput                                 ? Tiling::Use::Load
+                       : isPerTad(k) && !tiles_.holdsWholeTads ? Tiling::Use::Index
+                                                               : Tiling::Use::Store;
       tiling.describe(plan_->operands[k], k, own ? own->strides : isPerTad(k) ? perTad : perElement, use, operand);
       operand.direct &= !padded;
       if (own) operand.view = own->view;

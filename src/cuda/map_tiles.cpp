@@ -3,6 +3,7 @@
 #include <bit>
 #include <boost/container/static_vector.hpp>
 #include <cmath>
+#include <utility>
 
 namespace tadpole::cuda {
 namespace {

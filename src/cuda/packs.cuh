@@ -59,14 +59,14 @@ __device__ __forceinline__ int indexIn(const View& view, int element) {
 }
 
 /// Runs the statement with `Stored` naming the type: any type, or else one whose kernel type is T.
-#define TADPOLE_BY_STORED_TYPE(AnyType, T, type, ...)                                  \
-  if constexpr (AnyType) {                                                             \
-    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES, __VA_ARGS__);            \
-  } else if (std::same_as<T, float> && isHalf(type)) {                                 \
-    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_HALF_TYPES, __VA_ARGS__);              \
-  } else {                                                                             \
-    using Stored = T;                                                                  \
-    __VA_ARGS__;                                                                       \
+#define TADPOLE_BY_STORED_TYPE(AnyType, T, type, ...)                       \
+  if constexpr (AnyType) {                                                  \
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES, __VA_ARGS__); \
+  } else if (std::same_as<T, float> && isHalf(type)) {                      \
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_HALF_TYPES, __VA_ARGS__);   \
+  } else {                                                                  \
+    using Stored = T;                                                       \
+    __VA_ARGS__;                                                            \
   }
 
 template <bool AnyType, class T, int Packs>
@@ -81,23 +81,26 @@ __device__ __forceinline__ void loadViewed(int start, DataType type, const View&
   if (view.packs == View::kAdjacent && type == kDataTypeOf<T>)
     return loadAs<T>(start, ~0, places, values, [](T value) { return value; });
   if (view.packs == View::kSame) {
-    TADPOLE_BY_STORED_TYPE(AnyType, T, type, _Pragma("unroll") for (int k = 0; k < Packs; ++k) {
-      const T value = convert<T>(reinterpret_cast<const Stored*>(tile)[places.at[k]]);
-      _Pragma("unroll") for (int i = 0; i < kPack<T>; ++i) values.at[(k * kPack<T>)+i] = value;
-    })
+    TADPOLE_BY_STORED_TYPE(
+        AnyType, T, type, _Pragma("unroll") for (int k = 0; k < Packs; ++k) {
+          const T value = convert<T>(reinterpret_cast<const Stored*>(tile)[places.at[k]]);
+          _Pragma("unroll") for (int i = 0; i < kPack<T>; ++i) values.at[(k * kPack<T>)+i] = value;
+        })
     return;
   }
   int indices[Packs * kPack<T>];
   if (view.packs == View::kScattered) {
 #pragma unroll
-    for (int i = 0; i < Packs * kPack<T>; ++i) indices[i] = indexIn(view, min(places.at[i / kPack<T>] + (i % kPack<T>), view.last));
+    for (int i = 0; i < Packs * kPack<T>; ++i)
+      indices[i] = indexIn(view, min(places.at[i / kPack<T>] + (i % kPack<T>), view.last));
   } else {
 #pragma unroll
     for (int i = 0; i < Packs * kPack<T>; ++i) indices[i] = places.at[i / kPack<T>] + (i % kPack<T> * view.steps[0]);
   }
-  TADPOLE_BY_STORED_TYPE(AnyType, T, type, _Pragma("unroll") for (int i = 0; i < Packs * kPack<T>; ++i) {
-    values.at[i] = convert<T>(reinterpret_cast<const Stored*>(tile)[indices[i]]);
-  })
+  TADPOLE_BY_STORED_TYPE(
+      AnyType, T, type, _Pragma("unroll") for (int i = 0; i < Packs * kPack<T>; ++i) {
+        values.at[i] = convert<T>(reinterpret_cast<const Stored*>(tile)[indices[i]]);
+      })
 }
 
 /// Unless `AnyType`, an integer T is never loaded from a float.

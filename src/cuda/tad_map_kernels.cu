@@ -53,12 +53,14 @@ __global__ void __launch_bounds__(kThreads, 7) softmaxKernel(const __grid_consta
     thread.mergeAll(largest);
     const T pivot = largest.value();
     auto state = Op::template State<T>::start();
-    thread.forEachElement<T>(arguments,
-        edges, [&](int /*r*/, const T& x, const T& /*y*/) { Op::step(arguments.constants, state, x, pivot); });
+    thread.forEachElement<T>(arguments, edges, [&](int /*r*/, const T& x, const T& /*y*/) {
+      Op::step(arguments.constants, state, x, pivot);
+    });
     thread.mergeAll(state);
     const T result = Op::template finish<T>(arguments.constants, state, arguments.length);
     if constexpr (kMaps) {
-      thread.forEachElement<T>(arguments, edges, [&](int /*r*/, T& x, const T& /*y*/) { x = Op::Epilogue::op(x, pivot, result); });
+      thread.forEachElement<T>(arguments, edges,
+                               [&](int /*r*/, T& x, const T& /*y*/) { x = Op::Epilogue::op(x, pivot, result); });
     } else if (thread.leads()) {
       const TileOperand& z = arguments.operands[Role::kZ];
       Result<T> stored;

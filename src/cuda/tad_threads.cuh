@@ -116,6 +116,13 @@ class TadThread {
   /// True for one thread of each TAD.
   [[nodiscard]] __device__ __forceinline__ bool leads() const { return active_ && rank_ == 0; }
 
+  /// This thread's first element of a tile.
+  template <class T>
+  [[nodiscard]] __device__ __forceinline__ T* firstIn(const CookedTile& cooked) const {
+    return reinterpret_cast<T*>(sharedTiles + cooked.tile) + (outer_ * cooked.outer) + (rank_ * cooked.along) +
+           (inner_ * cooked.inner);
+  }
+
   /// Calls visit(r, x, y) for this thread's elements, r rising. x is a reference into the tile.
   template <class T, class Visit>
   __device__ __forceinline__ void forEachElement(const TileReduction& reduction, Edges edges, Visit visit) const {
@@ -156,12 +163,6 @@ class TadThread {
   }
 
  private:
-  template <class T>
-  [[nodiscard]] __device__ __forceinline__ T* firstIn(const CookedTile& cooked) const {
-    return reinterpret_cast<T*>(sharedTiles + cooked.tile) + (outer_ * cooked.outer) + (rank_ * cooked.along) +
-           (inner_ * cooked.inner);
-  }
-
   const TadGeometry& geometry_;
   int team_, seat_, rank_;
   int tad_, outer_, inner_;
@@ -184,6 +185,11 @@ __device__ __forceinline__ void accumulate(const TileReduction& arguments, const
     });
     if (thread.hasElements(edges))
       Op::offer(state, best, static_cast<Index>(origin + (bestAt * arguments.positionStep)));
+  } else if constexpr (Op::kPivot != ops::reduce::Pivot::None) {
+    const T pivot = thread.hasElements(edges) ? convert<T>(*thread.firstIn<Stored>(arguments.cooked[Role::kY])) : T{};
+    thread.forEachElement<Stored>(arguments, edges, [&](int /*r*/, const Stored& x, const Stored& /*y*/) {
+      Op::step(arguments.constants, state, convert<T>(x), pivot);
+    });
   } else {
     thread.forEachElement<Stored>(arguments, edges, [&](int /*r*/, const Stored& x, const Stored& y) {
       if constexpr (Op::kInputs == 2) {

@@ -49,7 +49,8 @@ std::int64_t TadTiles::stretch(Group group, std::int64_t most, int mostAxes) {
 void TadTiles::stretchAll(std::int64_t elements, std::int64_t columns, int mostTadAxes) {
   const std::int64_t length = lengthOf(kAlong);
   const bool whole = length * columns <= elements && bounds_[kAlong][1] - bounds_[kAlong][0] <= mostTadAxes;
-  const std::int64_t inner = stretch(kInner, whole ? elements / length : std::min<std::int64_t>(2 * columns, kThreads), 2);
+  const std::int64_t inner =
+      stretch(kInner, whole ? elements / length : std::min<std::int64_t>(2 * columns, kThreads), 2);
   const std::int64_t along = stretch(kAlong, elements / inner, mostTadAxes);
   if (along != length || inner != lengthOf(kInner)) return;
   const std::int64_t outer = elements / (along * inner);
@@ -89,7 +90,8 @@ void TadTiles::describe(const Tiling& tiling, TadGeometry& geometry) const {
   geometry.teams = std::clamp(sizeOf(kAlong) / (4 * geometry.lanes), 1, kThreads / geometry.lanes / perPass);
   geometry.parts = checkedCount(boxes_.count(bounds_[kAlong][0], bounds_[kAlong][1]));
   geometry.partRank = 0;
-  for (int axis = bounds_[kAlong][0]; axis < bounds_[kAlong][1]; ++axis) geometry.partRank += boxes_.spans(axis) ? 0 : 1;
+  for (int axis = bounds_[kAlong][0]; axis < bounds_[kAlong][1]; ++axis)
+    geometry.partRank += boxes_.spans(axis) ? 0 : 1;
   geometry.length = static_cast<double>(lengthOf(kAlong));
   geometry.grid = tiling.grid();
 }

@@ -1,21 +1,10 @@
 // The native methods that run ops. A call goes on z's stream.
-#include <array>
-
 #include "jni/support.hpp"
 
 using namespace tadpole;
 using namespace tadpole::jni;
 
 namespace {
-
-/// Arrays are freed in the order of their own stream, so work on another one could outlive them.
-tadpole_array operandFor(const NDArray& z, jlong handle) {
-  const NDArray& array = arrayAt(handle);
-  if (array.place().device != 0 && array.place().stream != z.place().stream) {
-    throw Error("the operands are on different streams; move one with to()");
-  }
-  return array;
-}
 
 using Operands = boost::container::small_vector<tadpole_array, 4>;
 

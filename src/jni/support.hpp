@@ -38,6 +38,15 @@ inline const NDArray& arrayAt(jlong handle) {
   return *reinterpret_cast<const NDArray*>(handle);  // NOLINT(performance-no-int-to-ptr)
 }
 
+/// Arrays are freed in the order of their own stream, so work on another one could outlive them.
+inline tadpole_array operandFor(const NDArray& z, jlong handle) {
+  const NDArray& array = arrayAt(handle);
+  if (array.place().device != 0 && array.place().stream != z.place().stream) {
+    throw Error("the operands are on different streams; move one with to()");
+  }
+  return array;
+}
+
 /// A new handle to what `make` returns.
 template <class Make>
 jlong newHandle(JNIEnv* env, Make make) noexcept {

@@ -1,13 +1,15 @@
 // The random ops. Each is a map whose first input the loops draw, from the seed and z's linear index i.
 #pragma once
 
+#include "../../helpers/convert.hpp"
 #include "../op.hpp"
 #include "samplers.hpp"
 
 namespace tadpole::ops::random {
 
+/// The lanes that pad a kernel's last block hold anything, so `index` may be out of range.
 TADPOLE_OP Stream streamOf(const Constants& c, double index) {
-  return {{c.words[kSeed], c.words[kPosition]}, static_cast<std::uint64_t>(index)};
+  return {{c.words[kSeed], c.words[kPosition]}, convert<std::uint64_t>(index)};
 }
 
 struct UniformDistribution : Map<1> {

@@ -9,8 +9,9 @@ struct Dot : Reduction<2> {
   static constexpr Spec kSpec{.formula = "sum(x * y)", .accuracy = Accuracy::Summed};
   template <class T>
   using State = Sums<T>;
-  template <class T>
-  TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
+  static constexpr bool kMultiplies = true;
+  template <class Totals, class T>
+  TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x, T y) {
     state.addProduct(x, y);
   }
   template <class T>
@@ -21,8 +22,9 @@ struct Dot : Reduction<2> {
 
 struct ManhattanDistance : Dot {
   static constexpr Spec kSpec{.formula = "sum(abs(x - y))", .accuracy = Accuracy::Summed};
-  template <class T>
-  TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
+  static constexpr bool kMultiplies = false;
+  template <class Totals, class T>
+  TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x, T y) {
     state.add(math::abs(x - y));
   }
 };
@@ -31,8 +33,9 @@ struct EuclideanDistance : Reduction<2> {
   static constexpr Spec kSpec{.formula = "sqrt(sum((x - y)^2))", .accuracy = Accuracy::Summed};
   template <class T>
   using State = Squares<T>;
-  template <class T>
-  TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
+  static constexpr bool kMultiplies = true;
+  template <class Totals, class T>
+  TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x, T y) {
     state.addSquareOf(x - y);
   }
   template <class T>
@@ -58,8 +61,9 @@ struct CosineSimilarity : Reduction<2> {
   }
   template <class T>
   using State = ScaledSums<T, 3, 2, CosineSimilarity>;
-  template <class T>
-  TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
+  static constexpr bool kMultiplies = true;
+  template <class Totals, class T>
+  TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x, T y) {
     const auto scaled = state.scaled(x, y);
     state.addProduct(scaled.x, scaled.y, kXy);
     state.addProduct(scaled.x, scaled.x, kXx);

@@ -7,11 +7,19 @@ namespace tadpole::ops::reduce {
 
 struct SoftMax : Reduction<2, Pivot::Max> {
   static constexpr Spec kSpec{.formula = "exp(x) / sum(exp(x)); z has the shape of x", .accuracy = Accuracy::Compound};
+  /// A pass that can keep the terms computes each once, and adds them with Sum.
+  struct Term : Binary {
+    static constexpr Spec kSpec{.formula = "exp(x - largest)", .accuracy = Accuracy::Compound, .longChain = true};
+    template <class T>
+    TADPOLE_OP static T op(T x, T largest) {
+      return math::expOfModest(x - largest);
+    }
+  };
   template <class T>
   using State = Sums<T>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
-    state.add(math::expOfModest(x - y));
+    state.add(Term::op(x, y));
   }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
@@ -21,7 +29,7 @@ struct SoftMax : Reduction<2, Pivot::Max> {
     static constexpr Spec kSpec{.formula = "exp(x - largest) * reciprocal", .accuracy = Accuracy::Compound};
     template <class T>
     TADPOLE_OP static T op(T x, T largest, T reciprocal) {
-      return math::expOfModest(x - largest) * reciprocal;
+      return Term::op(x, largest) * reciprocal;
     }
   };
 };

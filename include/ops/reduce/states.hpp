@@ -63,12 +63,38 @@ using Index = std::conditional_t<sizeof(T) == 8, std::int64_t, std::int32_t>;
 template <class T>
 using Count = Folded<Index<T>, BySum>;
 
+/// N sums of a few terms each, in T itself. An op whose step() accepts them lets a loop add most terms at that
+/// precision and twice the speed, and absorb() the totals into its real state. It says in `kMultiplies` whether its
+/// terms are products, which can underflow.
+template <class T, int N>
+struct ShortSums : Slots<T, N> {
+  struct PerOperand {
+    T x, y;
+  };
+
+  /// Adding to -0 is no work, since it changes nothing.
+  TADPOLE_OP static ShortSums start() {
+    ShortSums sums;
+    for (T& slot : sums.slots) slot = -T{0};
+    return sums;
+  }
+  TADPOLE_OP void add(T term, int k = 0) { this->slots[k] += term; }
+  TADPOLE_OP void addProduct(T a, T b, int k = 0) { this->slots[k] = math::mulAdd(a, b, this->slots[k]); }
+  TADPOLE_OP void addSquareOf(T x) { addProduct(x, x); }
+  TADPOLE_OP static PerOperand scaled(T x, T y) { return {x, y}; }
+  TADPOLE_OP void merge(const ShortSums& other) {
+    for (int k = 0; k < N; ++k) add(other.slots[k], k);
+  }
+};
+
 /// N sums of floats, each with about twice T's precision, and `Extra` more slots. For float a sum is a double; for
 /// double it is a double and the rounding errors that it has shed.
 template <class T, int N = 1, int Extra = 0>
 struct Sums : Slots<double, (math::kIsFloat32<T> ? N : 2 * N) + Extra> {
   static constexpr bool kCompensated = !math::kIsFloat32<T>;
   static constexpr int kFirstExtra = kCompensated ? 2 * N : N;
+
+  using Short = ShortSums<T, N>;
 
   TADPOLE_OP static Sums start() { return {}; }
 
@@ -84,6 +110,9 @@ struct Sums : Slots<double, (math::kIsFloat32<T> ? N : 2 * N) + Extra> {
     } else {
       this->slots[k] = math::mulAdd(a, b, high(k));
     }
+  }
+  TADPOLE_OP void absorb(const Short& sums) {
+    for (int k = 0; k < N; ++k) add(sums.slots[k], k);
   }
   TADPOLE_OP void addToLow(double error, int k) {
     if constexpr (kCompensated) this->slots[N + k] += error;
@@ -150,6 +179,12 @@ struct ScaledSums : Sums<T, N, math::kIsFloat32<T> ? 0 : Operands> {
     }
   }
 
+  TADPOLE_OP void absorb(const typename Base::Short& sums)
+    requires(!Base::kCompensated)
+  {
+    Base::absorb(sums);
+  }
+
   TADPOLE_OP void merge(ScaledSums other) {
     if constexpr (Base::kCompensated) {
       grow(other.units());
@@ -191,6 +226,9 @@ struct Squares : ScaledSums<T, 1, 1, SquareTerms> {
   TADPOLE_OP void addSquareOf(T x) {
     const double v = this->scaled(x, x).x;
     this->addProduct(v, v);
+  }
+  TADPOLE_OP void absorb(const ShortSums<T, 1>& sums) {
+    math::kIsFloat32<T> ? this->add(sums.slots[0]) : addSquareOf(math::sqrt(sums.slots[0]));
   }
   [[nodiscard]] TADPOLE_OP T root() const { return static_cast<T>(math::sqrt(this->value()) * this->units().x); }
 };

@@ -9,8 +9,9 @@ struct Sum : Reduction<1> {
   static constexpr Spec kSpec{.formula = "sum(x)", .accuracy = Accuracy::Summed};
   template <class T>
   using State = std::conditional_t<std::floating_point<T>, Sums<T>, Folded<T, BySum>>;
-  template <class T>
-  TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
+  static constexpr bool kMultiplies = false;
+  template <class Totals, class T>
+  TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x) {
     state.add(x);
   }
   template <class T>
@@ -30,8 +31,8 @@ struct Mean : Sum {
 
 struct ASum : Sum {
   static constexpr Spec kSpec{.formula = "sum(abs(x))", .accuracy = Accuracy::Summed};
-  template <class T>
-  TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
+  template <class Totals, class T>
+  TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x) {
     state.add(math::abs(x));
   }
 };
@@ -48,8 +49,9 @@ struct AMean : ASum {
 
 struct SquaredNorm : Sum {
   static constexpr Spec kSpec{.formula = "sum(x^2)", .accuracy = Accuracy::Summed};
-  template <class T>
-  TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
+  static constexpr bool kMultiplies = true;
+  template <class Totals, class T>
+  TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x) {
     state.addProduct(x, x);
   }
 };
@@ -58,8 +60,9 @@ struct Norm2 : Reduction<1> {
   static constexpr Spec kSpec{.formula = "sqrt(sum(x^2))", .accuracy = Accuracy::Summed};
   template <class T>
   using State = Squares<T>;
-  template <class T>
-  TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
+  static constexpr bool kMultiplies = true;
+  template <class Totals, class T>
+  TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x) {
     state.addSquareOf(x);
   }
   template <class T>

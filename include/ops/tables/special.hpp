@@ -45,10 +45,11 @@
   ((15, random::PoissonDistribution, FloatTypes)) \
   ((16, random::GammaDistribution, FloatTypes))
 
-// The map that ends the softmax op of the same number. Callers cannot name this table.
+// The maps that end the softmax ops of the same number, and then SoftMax's terms. Callers cannot name this table.
 #define TADPOLE_EPILOGUE_OPS \
   ((0, reduce::SoftMax::Epilogue, FloatTypes)) \
-  ((1, reduce::LogSoftMax::Epilogue, FloatTypes))
+  ((1, reduce::LogSoftMax::Epilogue, FloatTypes)) \
+  ((2, reduce::SoftMax::Term, FloatTypes))
 // clang-format on
 
 /// These tables, for TADPOLE_DISPATCH.

@@ -10,7 +10,8 @@
 namespace tadpole::core {
 namespace {
 
-/// By type code. Their addresses alone tell them from other descriptors, and their rank makes a single call refuse them.
+/// By type code. Their addresses alone tell them from other descriptors, and their rank makes a single call refuse
+/// them.
 constexpr auto kOpenDescriptors = [] {
   std::array<std::int64_t, TADPOLE_BFLOAT16 + 1> ranks{};
   ranks.fill(-1);

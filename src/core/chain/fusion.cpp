@@ -122,9 +122,10 @@ class Fusion {
 
   bool finish() {
     FusedPlan& plan = *plan_;
+    // A temporary that nothing here reads is an output, also before the reads have been counted.
     const auto isStored = [&](const Access& access) {
       const Temporary* temporary = temporaries_->at(access.operand().data);
-      return access.written && (temporary == nullptr || temporary->reads > access.reads);
+      return access.written && (temporary == nullptr || temporary->reads > access.reads || access.reads == 0);
     };
     plan.inputs = static_cast<int>(inputs_.size());
     plan.outputs = static_cast<int>(std::ranges::count_if(accesses_, isStored));
@@ -205,7 +206,8 @@ class Fusion {
   /// Gives the value, or -1 if the pass has written some of these elements at other coordinates.
   int read(const Place& place) {
     const Operand& operand = place.operand();
-    if (operand.source == Source::Constant) return addValue({Value::kConstant, operand.type, false, 0, 0, operand.origin});
+    if (operand.source == Source::Constant)
+      return addValue({Value::kConstant, operand.type, false, 0, 0, operand.origin});
     for (Access& access : accesses_) {
       if (!areSame(access, place)) continue;
       ++access.reads;

@@ -1,5 +1,6 @@
 #include "core/chain/nodes.hpp"
 
+#include "core/chain/fusion.hpp"
 #include "core/layout.hpp"
 #include "loops/passes.hpp"
 
@@ -63,6 +64,7 @@ class Lowering {
     const Laid x{plan.operands[kX], kX};
     const Laid z{plan.operands[kZ], kZ};
     const Laid y = plan.pivot ? addPivot(plan, *plan.pivot, axes) : Laid{plan.operands[kY], kY};
+    if (plan.step.op == loops::kSoftMax) return addSoftMax(plan.step, axes, x, y, z);
     const DataType resultType = plan.selects() ? plan.indexType() : plan.step.type;
     const Laid result = plan.epilogue ? newTemporary(axes, kOperands, ~tad, resultType) : z;
     if (y.operand.source == Source::Constant) return add(Node::kReduction, plan.step, axes, {{x, result}}, 1);
@@ -89,6 +91,18 @@ class Lowering {
   Laid newTemporary(Axes& axes, int slot, AxisSet over, DataType type) {
     layPositions(axes, slot, over);
     return {Operand::memory(temporaries_->add(lengthOver(axes, over), type), type), slot};
+  }
+
+  void addSoftMax(const loops::Step& step, Axes& axes, const Laid& x, const Laid& largest, const Laid& z) {
+    const Laid terms = newTemporary(axes, kOperands, kEveryAxis, step.type);
+    const Laid sum = newTemporary(axes, kOperands + 1, ~tad_, step.type);
+    const Laid reciprocal = newTemporary(axes, kOperands + 2, ~tad_, step.type);
+    Axes kept = axes;
+    for (int k = 0; k < kept.rank(); ++k) kept[k].extent = contains(tad_, k) ? 1 : kept[k].extent;
+    add(Node::kMap, {loops::kSoftMaxTerm, step.type, step.cost, {}}, axes, {{x, largest, terms}}, 1);
+    add(Node::kReduction, {loops::kSum, step.type, 1, {}}, axes, {{terms, sum}}, 1);
+    add(Node::kMap, {loops::kReciprocal, step.type, 1, {}}, kept, {{sum, reciprocal}}, 1);
+    add(Node::kMap, {loops::kMultiply, step.type, 1, {}}, axes, {{terms, reciprocal, z}}, 1);
   }
 
   Laid addPivot(const ReducePlan& plan, ops::OpId op, Axes& axes) {
@@ -141,8 +155,8 @@ bool interleavesWithInput(const Call& call) {
 /// Each node of a call that has several must be able to make a pass by itself.
 bool runsAlone(const Call& call, const Rehearsal& rehearsal) {
   if (rehearsal.runsAlone || call.family() == ops::Family::Random) return true;
-  const bool isOneNode = rehearsal.outcome == Rehearsal::kMap ? call.op().spec->x == ops::Reading::Value
-                                                              : !hasPasses(rehearsal.reduction);
+  const bool isOneNode =
+      rehearsal.outcome == Rehearsal::kMap ? call.op().spec->x == ops::Reading::Value : !hasPasses(rehearsal.reduction);
   if (!isOneNode && interleavesWithInput(call)) return true;
   if (rehearsal.outcome == Rehearsal::kMap) {
     const Operand& second = rehearsal.map.operands[1];
@@ -178,7 +192,15 @@ void addNodes(const Call& call, int index, void* stream, Temporaries& temporarie
   Lowering lowering(call, index, stream, temporaries, nodes);
   if (runsAlone(call, rehearsal)) return lowering.addAlone();
   if (rehearsal.outcome == Rehearsal::kMap) return lowering.addMap(rehearsal.map);
+  const std::size_t first = nodes.size();
   lowering.addReduction(rehearsal.reduction, rehearsal.map.axes, rehearsal.tad);
+  // TADs that are too long to be mapped in the pass that reduces them take the ordinary way, which needs less memory.
+  if (!rehearsal.reduction.epilogue) return;
+  boost::container::static_vector<const Node*, 8> own;
+  for (const Node& node : std::span(nodes).subspan(first)) own.push_back(&node);
+  if (loops::FusedPlan plan; fuse({own.data(), own.size()}, temporaries, plan)) return;
+  nodes.resize(first);
+  lowering.addAlone();
 }
 
 void dropUnread(std::vector<Node>& nodes, Temporaries& temporaries) {

@@ -59,11 +59,12 @@ ChainRun::ChainRun(const Chain& chain, const tadpole_bindings* bindings)
 
 void ChainRun::bind(const tadpole_bindings* bindings) {
   const tadpole_bindings given = bindings != nullptr ? *bindings : tadpole_bindings{};
-  if (given.numArguments != chain_->arguments())
+  if (given.numArguments < chain_->arguments())
     fail("the chain takes ", chain_->arguments(), " argument(s), not ", given.numArguments);
   if (given.numParams != 0 && given.numParams != std::ssize(chain_->params()))
     fail("the chain's calls have ", chain_->params().size(), " param(s), not ", given.numParams);
-  requirePointers(given.numArguments == 0 || given.arguments != nullptr, given.numParams == 0 || given.params != nullptr);
+  requirePointers(given.numArguments == 0 || given.arguments != nullptr,
+                  given.numParams == 0 || given.params != nullptr);
   arguments_ = {given.arguments, static_cast<std::size_t>(given.numArguments)};
 
   arrays_.resize(chain_->uses().size());
@@ -140,7 +141,8 @@ tadpole_array ChainRun::writeTemporary(const Use& use, const tadpole_call& call)
   for (const tadpole_array& input : inputs) array.device = std::max(array.device, input.device);
   if (inputs.empty()) {
     for (const Use& other : chain_->uses()) array.device = std::max(array.device, other.device);
-    for (const tadpole_array& argument : arguments_) array.device = std::max(array.device, argument.device);
+    for (const tadpole_array& argument : arguments_.first(chain_->arguments()))
+      array.device = std::max(array.device, argument.device);
   }
   array.data = temporaries_.add(ShapeView(array.shapeInfo).length(), tadpole::detail::dataTypeOf(array));
   written_.push_back({array, call.stream});
@@ -170,6 +172,7 @@ void ChainRun::rehearse() {
       const Call call(calls_[index], *op, &rehearsal);
       if (makesNumber(call)) return computeNumber(index);
       execFamily(call);
+      if (rehearsal.scratchBytes > 0) scratchOfCall_[index] = temporaries_.add(rehearsal.scratchBytes, DataType::UINT8);
       addNodes(call, static_cast<int>(index), calls_[index].stream, temporaries_, nodes_);
       const auto noteWritten = [&](const Array& array) {
         const auto covers = [&](Range range) { return range.low <= array.low && array.high <= range.high; };
@@ -200,6 +203,8 @@ std::vector<Temporary*> ChainRun::temporariesOf(const Pass& pass) {
   if (isWholeCall(pass)) {
     const tadpole_call& call = calls_[pass.front()->call];
     for (const tadpole_array& array : std::span(call.inputs, call.numInputs + call.numOutputs)) add(array.data);
+    if (const auto scratch = scratchOfCall_.find(pass.front()->call); scratch != scratchOfCall_.end())
+      add(scratch->second);
   } else {
     plan(pass);
     for (const loops::Operand& operand : plan_.allOperands()) add(operand.data);
@@ -232,7 +237,8 @@ void ChainRun::allocateTemporaries(std::deque<Device>& owners) {
       });
       if (block == blocks.end()) {
         Device& owner = owners.emplace_back(writer->device, writer->stream);
-        block = blocks.insert(block, {owner.scratch(temporary->bytes, DataType::UINT8).data, temporary->bytes, writer, 0});
+        block =
+            blocks.insert(block, {owner.scratch(temporary->bytes, DataType::UINT8).data, temporary->bytes, writer, 0});
       }
       block->lastPass = lastPass[temporary];
       temporary->memory = block->memory;
@@ -245,7 +251,11 @@ void ChainRun::runCall(int index) {
   for (tadpole_array& array : std::span(&arrays_[link.firstUse], link.call.numInputs + link.call.numOutputs)) {
     array.data = temporaries_.resolve(static_cast<std::byte*>(array.data));
   }
-  forCall(index, link.op, [&] { execFamily(Call(calls_[index], *link.op)); });
+  forCall(index, link.op, [&] {
+    Call call(calls_[index], *link.op);
+    if (scratchOfCall_.contains(index)) call.reserve(temporaries_.resolve(scratchOfCall_[index]));
+    execFamily(call);
+  });
 }
 
 void ChainRun::runPlan(const Node& first) {

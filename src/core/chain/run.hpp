@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <forward_list>
+#include <map>
 #include <vector>
 
 #include "core/chain/chain.hpp"
@@ -52,6 +53,8 @@ class ChainRun {
   std::vector<Written> written_;
   std::forward_list<std::uint64_t> numbers_;
   Temporaries temporaries_;
+  /// A temporary for each call that needs scratch.
+  std::map<std::size_t, std::byte*> scratchOfCall_;
   std::vector<Node> nodes_;
   std::vector<Pass> passes_;
   bool fusesWhole_ = false;

@@ -24,8 +24,8 @@ class Scheduler {
 
   void add(const Node& node) {
     const auto isTemporary = [](const loops::Operand& output) { return isStandIn(output.data); };
-    const bool waits =
-        node.kind == Node::kMap && std::ranges::all_of(std::span(node.operands + node.inputs, node.outputs), isTemporary);
+    const bool waits = node.kind == Node::kMap &&
+                       std::ranges::all_of(std::span(node.operands + node.inputs, node.outputs), isTemporary);
     if (waits && waiting_.size() < kMostWaiting) return waiting_.push_back(&node);
 
     Pass group{&node};
@@ -40,7 +40,8 @@ class Scheduler {
   std::vector<Pass> passes() && { return std::move(passes_); }
 
  private:
-  /// Those on smaller spaces go first where they can, such as maps of what is broadcast, so that the rest stay together.
+  /// Those on smaller spaces go first where they can, such as maps of what is broadcast, so that the rest stay
+  /// together.
   void placePiecewise(const Pass& group) {
     Pass rest;
     for (const Node* node : group) {

@@ -102,16 +102,101 @@ void finish(States states, std::int64_t count, double length, const Constants& g
   }
 }
 
+template <class Op, class State, class T>
+TADPOLE_OP void step(const Constants& constants, State& state, const T* x, const T* y) {
+  if constexpr (Op::kInputs == 2) {
+    Op::step(constants, state, *x, *y);
+  } else {
+    Op::step(constants, state, *x);
+  }
+}
+
 template <class Op, class T>
 TADPOLE_OP void stepLane(const Constants& constants, Planes<StateOf<Op, T>> lanes, int i, const T* x, const T* y,
                          bool wanted) {
   auto state = lanes.load(i);
-  if constexpr (Op::kInputs == 2) {
-    Op::step(constants, state, x[i], y[i]);
-  } else {
-    Op::step(constants, state, x[i]);
-  }
+  step<Op>(constants, state, x + i, y + i);
   lanes.storeIf(wanted, i, state);
+}
+
+template <class Op, class T>
+concept TakesShortSums = requires(StateOf<Op, T> state, typename StateOf<Op, T>::Short sums, T x) {
+  state.absorb(sums);
+  requires requires { Op::step(Constants{}, sums, x); } || requires { Op::step(Constants{}, sums, x, x); };
+};
+
+/// Rows of one group of lanes.
+template <class T>
+struct Rows {
+  const T* x;
+  const T* y;
+  std::int64_t xStep, yStep;
+  const std::byte* ahead;
+  std::int64_t aheadStep;
+
+  TADPOLE_OP void advance(int rows) {
+    for (int k = 0; k < rows; ++k) __builtin_prefetch(ahead += aheadStep);
+    x += rows * xStep;
+    y += rows * yStep;
+  }
+};
+
+/// A short sum has four sums of four terms. No term is then rounded more than seven times, which is under half of the
+/// error that a FLOAT32 sum may have.
+constexpr int kShortRun = 4;
+
+template <class Op, class T, class Short>
+TADPOLE_OP void addRun(const Constants& constants, Planes<Short> totals, int i, const Rows<T>& rows) {
+  Short run = Short::start();
+#pragma GCC unroll 4
+  for (int k = 0; k < kShortRun; ++k)
+    step<Op>(constants, run, rows.x + (k * rows.xStep) + i, rows.y + (k * rows.yStep) + i);
+  Short total = totals.load(i);
+  total.merge(run);
+  totals.store(i, total);
+}
+
+/// Gives nonzero if a sum has overflowed, or is so small that its terms may have underflowed.
+template <class Op, class T, class Short>
+TADPOLE_OP math::SignedBits<T> absorbLane(Planes<StateOf<Op, T>> lanes, Planes<Short> totals, int i) {
+  constexpr T kLeast = math::kMinNormal<T> * 0x1p16F;
+  const Short total = totals.load(i);
+  auto state = lanes.load(i);
+  state.absorb(total);
+  lanes.store(i, state);
+  math::SignedBits<T> doubtful = 0;
+#pragma GCC unroll 4
+  for (const T sum : total.slots) {
+    doubtful |= math::isFinite(sum) ? 0 : -1;
+    if constexpr (Op::kMultiplies) doubtful |= math::abs(sum) < kLeast ? -1 : 0;
+  }
+  return doubtful;
+}
+
+/// Takes in `runs` runs of rows by way of short sums. False if the lanes must take them again, one by one.
+template <class Op, class T>
+TADPOLE_OP bool takeRuns(const Constants& constants, Planes<StateOf<Op, T>> lanes, Rows<T>& rows, std::int64_t runs) {
+  using Short = typename StateOf<Op, T>::Short;
+  constexpr int kLanes = lanesOf(sizeof(T));
+  math::SignedBits<T> doubtful[kLanes] = {};
+  do {
+    T registers[Short::kSlots * kLanes];
+    const Planes<Short> totals{registers, kLanes};
+#pragma omp simd
+    for (int i = 0; i < kLanes; ++i) totals.restart(i);
+    const std::int64_t rest = std::max<std::int64_t>(runs - kShortRun, 0);
+    do {
+#pragma omp simd
+      for (int i = 0; i < kLanes; ++i) addRun<Op>(constants, totals, i, rows);
+      rows.advance(kShortRun);
+    } while (--runs > rest);
+#pragma omp simd
+    for (int i = 0; i < kLanes; ++i) doubtful[i] |= absorbLane<Op, T>(lanes, totals, i);
+  } while (runs > 0);
+  math::SignedBits<T> any = 0;
+#pragma omp simd reduction(| : any)
+  for (int i = 0; i < kLanes; ++i) any |= doubtful[i];
+  return any == 0;
 }
 
 /// Calls rowsOf(group, first, count) for all rows of all groups, at most `mostRows` at a time.
@@ -141,19 +226,30 @@ void accumulate(const Panel& given, States states, const Constants& givenConstan
     return static_cast<const T*>(operand.data) + (group * operand.groupStep);
   };
 
-  forEachPiece(panel, panel.rows, [&](std::int64_t group, std::int64_t first, std::int64_t rows) {
-    const T* x = startOf(panel.x, group) + (first * panel.x.rowStep);
-    const T* y = startOf(panel.y, group) + (first * panel.y.rowStep);
+  forEachPiece(panel, panel.rows, [&](std::int64_t group, std::int64_t first, std::int64_t count) {
+    Rows<T> rows{startOf(panel.x, group) + (first * panel.x.rowStep),
+                 startOf(panel.y, group) + (first * panel.y.rowStep),
+                 panel.x.rowStep,
+                 panel.y.rowStep,
+                 ahead,
+                 panel.aheadStep};
+    ahead += count * panel.aheadStep;
     typename State::Slot registers[State::kSlots * kLanes];
     const Planes<State> lanes{registers, kLanes};
     copyStates<kLanes>(lanes, statesOf(group));
-    do {
-      __builtin_prefetch(ahead += panel.aheadStep);
+    if constexpr (TakesShortSums<Op, T>) {
+      if (Rows<T> rest = rows; count >= kShortRun && takeRuns<Op>(constants, lanes, rest, count / kShortRun)) {
+        rows = rest;
+        count %= kShortRun;
+      } else {
+        copyStates<kLanes>(lanes, statesOf(group));
+      }
+    }
+    for (; count > 0; --count) {
 #pragma omp simd
-      for (int i = 0; i < kLanes; ++i) stepLane<Op>(constants, lanes, i, x, y, true);
-      x += panel.x.rowStep;
-      y += panel.y.rowStep;
-    } while (--rows > 0);
+      for (int i = 0; i < kLanes; ++i) stepLane<Op>(constants, lanes, i, rows.x, rows.y, true);
+      rows.advance(1);
+    }
     copyStates<kLanes>(statesOf(group), lanes);
   });
   for (std::int64_t group = 0; panel.tailBegin != panel.tailEnd && group < panel.groups; ++group) {

@@ -72,6 +72,14 @@ final class Native {
 
   static native long newResultWithNumber(int family, int op, long x, long bits, boolean isDouble);
 
+  /** {@code code} is as {@link ChainBuilder} writes it. */
+  static native long createChain(long[] code, double[] params);
+
+  static native void freeChain(long chain);
+
+  /** Runs the chain, or if {@code passOfCall} is not null fills that and gives the passes. */
+  static native int runChain(long chain, long[] arrays, double[] numbers, int[] passOfCall);
+
   static native int findOp(byte[] family, byte[] name);
 
   static native void setThreads(int count);

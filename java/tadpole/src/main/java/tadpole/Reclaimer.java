@@ -33,6 +33,11 @@ final class Reclaimer {
     return CLEANER.register(array, handle);
   }
 
+  /** For native objects too small to count. */
+  static void register(Object owner, Runnable free) {
+    CLEANER.register(owner, free);
+  }
+
   static void freed() {
     HANDLES.decrementAndGet();
   }
