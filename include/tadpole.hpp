@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpp/chain.hpp"
+#include "cpp/dlpack.hpp"
 #include "cpp/exec.hpp"
 #include "cpp/field.hpp"
 #include "cpp/ndarray.hpp"

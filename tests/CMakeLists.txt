@@ -16,8 +16,9 @@ add_executable(matrix_dump matrix_dump.cpp)
 target_link_libraries(matrix_dump PRIVATE tadpole_oracle)
 
 add_executable(tadpole_tests
-  accuracy_test.cpp cases_test.cpp chain_property_test.cpp chain_test.cpp errors_test.cpp guest_test.cpp helpers_test.cpp large_test.cpp libnd4j_test.cpp
-  matrix_test.cpp ndarray_test.cpp npy_test.cpp property_test.cpp random_test.cpp)
+  accuracy_test.cpp cases_test.cpp chain_property_test.cpp chain_test.cpp dlpack_test.cpp errors_test.cpp guest_test.cpp
+  helpers_test.cpp large_test.cpp libnd4j_test.cpp matrix_test.cpp ndarray_test.cpp npy_test.cpp property_test.cpp
+  random_test.cpp scarcity_test.cpp soak_test.cpp)
 target_link_libraries(tadpole_tests PRIVATE tadpole_oracle GTest::gtest_main OpenMP::OpenMP_CXX)
 if(TADPOLE_CUDA)
   find_package(CUDAToolkit REQUIRED)
@@ -45,13 +46,8 @@ foreach(runtime libgomp.so.1 libomp.so.5)
   endforeach()
 endforeach()
 
-add_test(NAME listings_are_current COMMAND tadpole_listings ${PROJECT_SOURCE_DIR} --check)
+add_test(NAME exports_only_its_interface
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.sh $<TARGET_FILE:tadpole> ${CMAKE_C_COMPILER}
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-function(tadpole_add_example_test example expected)
-  add_test(NAME example_${example} COMMAND ${example} ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(example_${example} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
-endfunction()
-tadpole_add_example_test(demo "0 0 32 366 268 40.*GB/s")
-tadpole_add_example_test(nearest_mean "1626 of 1797")
-tadpole_add_example_test(first_call "0 0 1 1 0 0")
-tadpole_add_example_test(own_pointers "^1200")
+add_test(NAME listings_are_current COMMAND tadpole_listings ${PROJECT_SOURCE_DIR} --check)

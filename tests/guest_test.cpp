@@ -18,6 +18,7 @@
 #include "../src/cpu/cgroup.hpp"
 #include "support/backend.hpp"
 #include "support/folder.hpp"
+#include "support/process.hpp"
 
 namespace tadpole::test {
 namespace {
@@ -27,11 +28,6 @@ float sumOf(const NDArray& x) {
   execReduceSame(TADPOLE_REDUCE_SAME_Sum, x, z);
   return z.at<float>({});
 }
-
-/// Runs `body` in a new process, where it is the first use of the library.
-#define EXPECT_IN_FRESH_PROCESS(body)             \
-  GTEST_FLAG_SET(death_test_style, "threadsafe"); \
-  EXPECT_EXIT(_exit((body) ? 0 : 1), testing::ExitedWithCode(0), "")
 
 bool sumsRightFromManyThreads() {
   constexpr int kThreads = 16;
@@ -64,6 +60,20 @@ bool staysOnOneThread() {
 }
 
 TEST(Guest, SmallArraysStartNoThreads) { EXPECT_IN_FRESH_PROCESS(staysOnOneThread()); }
+
+bool threadsTouchLittleScratch() {
+  constexpr int kThreads = 8;
+  const NDArray x = NDArray::full(FLOAT32, {30, 30}, 1).transpose();
+  // Once it has freed a block this large, malloc serves smaller ones from heaps that it does not give back.
+  std::ignore = NDArray(UINT8, {16 << 20});
+  tadpole_trim_memory();
+  const Footprint before;
+  bool right = true;
+  for (int t = 0; t < kThreads; ++t) std::jthread([&] { right &= sumOf(x) == 900; }).join();
+  return right && Footprint().resident - before.resident < (2 << 20);
+}
+
+TEST(Guest, AThreadThatEndsLeavesNoScratch) { EXPECT_IN_FRESH_PROCESS(threadsTouchLittleScratch()); }
 
 TEST(Guest, WorksAfterFork) {
   const ThreadCount threads(4);

@@ -81,6 +81,7 @@ TEST(Npy, RefusesOtherFilesWithTheCause) {
   EXPECT_THAT(refusalOfBytes("PK\3\4 and so on"), HasSubstr(".npz"));
   EXPECT_THAT(refusalOfBytes(edited("(2", "(99999999999, 9999999),}")), HasSubstr("truncated"));
   EXPECT_THAT(refusalOfBytes(edited("(2", "(99999999999, 99999999999),}")), HasSubstr("overflows"));
+  EXPECT_THAT(refusalOfBytes(edited("(2", "(0, 999999999999999999),}")), HasSubstr("more than 2^57"));
   EXPECT_THAT(refusalOfBytes(edited("(2", "(-2,3),}")), HasSubstr("no extent"));
   for (std::size_t length = 6; length < good.size(); ++length) {
     EXPECT_THAT(refusalOfBytes(good.substr(0, length)), HasSubstr("truncated"));

@@ -3,24 +3,27 @@
 
 sources() { find "$@" -type f \( -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh' \); }
 
-# Debian has no ruff. It comes from conda-forge, or on a machine without conda from PyPI, in the same version.
-install_python_linters() {
+# python_env FILE FOLDER: what Debian lacks comes from conda-forge, or on a machine without conda from PyPI, in the same
+# versions.
+python_env() {
   if command -v micromamba mamba conda >/dev/null; then
-    conda_env scripts/linters.yml build/linters
+    conda_env "$1" "$2"
   else
     install_packages python3-venv
-    python3 -m venv build/linters
-    sed -n 's/^  - \(.*\)=/\1==/p' scripts/linters.yml | xargs build/linters/bin/pip install --quiet
+    python3 -m venv "$2"
+    sed -n 's/^  - \(.*\)=/\1==/p' "$1" | xargs "$2/bin/pip" install --quiet
   fi
 }
 
 stage_lint() {
   install_packages "${test_packages[@]}" clang-19 clang-format-19 clang-tidy-19 shellcheck
   sources bench examples include src tests | xargs clang-format-19 --dry-run --Werror
-  shellcheck --external-sources scripts/{bench,demo,generate,lib.sh,test,tidy} scripts/stages/*.sh .ci/run
+  shellcheck --external-sources scripts/{bench,demo,generate,lib.sh,test,tidy} scripts/stages/*.sh tests/*.sh .ci/run
   install_java
   maven --quiet --non-recursive spotless:check
   scripts/tidy
-  install_python_linters
-  (cd bench && ../build/linters/bin/ruff check && ../build/linters/bin/ruff format --check && ../build/linters/bin/mypy tadpole_bench)
+  python_env scripts/linters.yml build/linters
+  build/linters/bin/ruff check bench tests/python
+  build/linters/bin/ruff format --check bench tests/python
+  build/linters/bin/mypy --config-file bench/pyproject.toml bench/tadpole_bench tests/python
 }

@@ -51,6 +51,9 @@ void load(const fs::path& path, void** data, std::int64_t* shapeInfo) {
   std::unique_ptr<void, decltype(&cpu::release)> memory(bytes == 0 ? nullptr : cpu::allocate(bytes), cpu::release);
   auto* elements = static_cast<char*>(memory.get());
   if (!in.read(elements, bytes)) throw std::system_error(std::make_error_code(std::errc::io_error));
+  // An empty array may still have extents that no call takes.
+  Array checked{};
+  checkArray({elements, words.data(), 0}, "its shape", checked);
   toNative(header, {elements, static_cast<std::size_t>(bytes)});
   std::ranges::copy(words, shapeInfo);
   *data = memory.release();

@@ -1,0 +1,8 @@
+# The stage of scripts/test that cross-compiles for 64-bit Arm, and runs the examples under qemu-user.
+# shellcheck shell=bash disable=SC2154
+
+stage_aarch64() {
+  install_packages "${build_packages[@]}" g++-aarch64-linux-gnu qemu-user
+  build aarch64
+  run_ctest aarch64
+}

@@ -1,0 +1,17 @@
+# With TADPOLE_FUZZERS each target is a libFuzzer program. Otherwise it is a test that replays its corpus.
+add_library(tadpole_fuzz_support STATIC calls.cpp)
+target_link_libraries(tadpole_fuzz_support PUBLIC tadpole::tadpole)
+target_compile_options(tadpole_fuzz_support PUBLIC -O1)
+if(TADPOLE_FUZZERS)
+  target_link_options(tadpole_fuzz_support INTERFACE -fsanitize=fuzzer)
+else()
+  target_sources(tadpole_fuzz_support PRIVATE replay.cpp)
+endif()
+
+foreach(subject call chain npy)
+  add_executable(${subject}_fuzzer ${subject}_fuzzer.cpp)
+  target_link_libraries(${subject}_fuzzer PRIVATE tadpole_fuzz_support)
+  if(NOT TADPOLE_FUZZERS)
+    add_test(NAME replay_${subject} COMMAND ${subject}_fuzzer ${PROJECT_SOURCE_DIR}/tests/data/fuzz/${subject}.hex)
+  endif()
+endforeach()
