@@ -50,6 +50,10 @@ void addAll(Place place) {
   add("execIndexReduce_rows", place,
       [=] { execIndexReduce(TADPOLE_INDEX_REDUCE_IndexMax, x, indices, {.dimensions = {1}}); });
   add("execReduce3", place, [=] { execReduce3(TADPOLE_REDUCE3_Dot, x, x, total); });
+  ChainBuilder builder;
+  const auto [input, output] = builder.arrays<2>();
+  output.assign(((input * 1.5) + input).exp());
+  add("chain_of_three", place, [=, chain = builder.build()] { chain.run({x, z}); });
   add("execIsMax_rows", place, [=] { execIsMax(TADPOLE_IS_MAX_IndexMax, x, z, {.dimensions = {1}}); });
 }
 

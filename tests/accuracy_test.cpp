@@ -166,6 +166,22 @@ TEST_P(Accuracy, NormsNeitherOverflowNorUnderflow) {
   }
 }
 
+TEST_P(Accuracy, FloatSumsNeitherOverflowNorUnderflowOnTheWay) {
+  constexpr std::int64_t kLength = 1 << 16;
+  for (const Layout layout : {Layout::Dense, Layout::FOrder}) {
+    // However a loop deals out a row, some of its sums are beyond FLOAT32 before the second half cancels them.
+    Values huge(kLength, 0x1p127L);
+    std::fill(huge.begin() + (kLength / 2), huge.end(), -0x1p127L);
+    huge.back() = 0;
+    const Tensor x(FLOAT32, {16, kLength}, huge, layout);
+    EXPECT_TRUE(agree(run({"reduce_same", "Sum", {x}, {Tensor(FLOAT32, {16})}, {1}}), Values(16, 0x1p127L)));
+    // Each product is an eighth of the least FLOAT32.
+    x.assign({0x1p-76L});
+    EXPECT_TRUE(agree(run({"reduce3", "Dot", {x, x}, {Tensor(FLOAT32, {16})}, {1}}), Values(16, 0x1p-136L)));
+    EXPECT_TRUE(agree(run({"reduce_float", "Norm2", {x}, {Tensor(FLOAT32, {16})}, {1}}), Values(16, 0x1p-68L)));
+  }
+}
+
 TEST_P(Accuracy, VarianceAndDistancesSurviveCancellation) {
   for (const DataType type : {FLOAT32, DOUBLE}) {
     for (const std::int64_t length : {1000, 16'000, 400'000}) {

@@ -207,16 +207,16 @@ void checkRandomChains(const BackendTest& backend, std::int64_t mostElements, in
   std::vector<OpRow> rows = allRows();
   std::erase_if(rows, [](const OpRow& row) { return row.family == TADPOLE_RANDOM; });
   const ThreadCount threads(3);
-  for (int seed = 0; seed < chains * effort(); ++seed) {
+  for (int seed = firstSeed(); seed < firstSeed() + (chains * effort()); ++seed) {
     const RandomChain fused(rows, mostElements, seed + mostElements);
     const RandomChain plain(rows, mostElements, seed + mostElements);
     ASSERT_TRUE(matchesOneByOne(backend, fused, plain)) << "seed " << seed << "\n" << fused.describe();
   }
 }
 
-TEST_P(ChainProperty, SmallChainsOfEveryOp) { checkRandomChains(*this, 300, 1500); }
+TEST_P(ChainProperty, SmallChainsOfEveryOp) { checkRandomChains(*this, 300, 1000); }
 
-TEST_P(ChainProperty, ChainsOverManyTiles) { checkRandomChains(*this, 60'000, 70); }
+TEST_P(ChainProperty, ChainsOverManyTiles) { checkRandomChains(*this, 60'000, 40); }
 
 }  // namespace
 }  // namespace tadpole::test

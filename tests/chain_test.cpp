@@ -175,6 +175,38 @@ TEST_P(Chains, MapsFeedLongReductionsAndFinishTheirResults) {
   EXPECT_EQ(arrays[3].at<std::int64_t>({}), farthest - differences.begin());
 }
 
+TEST_P(Chains, SumsOfProductsAndNormsOfDifferences) {
+  ChainBuilder builder;
+  const auto [x, y, sums, norms, magnitudes] = builder.arrays<5>();
+  sums.assign((x * y).sum({2}));
+  norms.assign((x - y).norm2({2}));
+  magnitudes.assign((y - x).apply(TADPOLE_REDUCE_FLOAT, TADPOLE_REDUCE_FLOAT_Norm1, {}, {.dimensions = {2}}));
+  const Chain chain = builder.build();
+  for (const auto& [rows, length] : {std::pair{3, 5}, {300, 200}, {2, 30'000}}) {
+    const std::array inputs{draw(FLOAT32, {2, rows, length}), draw(FLOAT32, {2, 1, length})};
+    const NDArray results = empty(FLOAT32, {3, 2, rows});
+    const std::array each{results.select(0, 0), results.select(0, 1), results.select(0, 2)};
+    EXPECT_THAT(chain.passes({inputs[0], inputs[1], each[0], each[1], each[2]}).ofCall, testing::Each(0));
+    chain.run({inputs[0], inputs[1], each[0], each[1], each[2]});
+    const Values xs = valuesOf(inputs[0]);
+    const Values ys = valuesOf(inputs[1].broadcastTo(inputs[0].extents()));
+    const std::size_t tads = xs.size() / length;
+    Values wanted(3 * tads);
+    for (std::size_t i = 0; i < xs.size(); ++i) {
+      wanted[i / length] += xs[i] * ys[i];
+      wanted[tads + (i / length)] = std::hypot(wanted[tads + (i / length)], xs[i] - ys[i]);
+      wanted[(2 * tads) + (i / length)] += std::abs(xs[i] - ys[i]);
+    }
+    EXPECT_TRUE(agree(valuesOf(results), wanted, 1e-6));
+
+    ChainBuilder alone;
+    const auto [a, b, z] = alone.arrays<3>();
+    z.assign((a * b).sum({2}));
+    alone.build().run({inputs[1], inputs[0], each[1]});
+    EXPECT_TRUE(agree(valuesOf(each[1]), Values(wanted.begin(), wanted.begin() + tads), 1e-6));
+  }
+}
+
 TEST_P(Chains, TheSplitNamesEachCallsPass) {
   ChainBuilder builder;
   const auto [x, mirrored, z] = builder.arrays<3>();

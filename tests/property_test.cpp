@@ -38,7 +38,7 @@ bool standsForItsKind(const OpRow& row) {
 void checkRandomCalls(const BackendTest& backend, const std::vector<OpRow>& rows, std::int64_t mostElements,
                       int calls) {
   const ThreadCount threads(3);
-  for (int seed = 0; seed < calls * effort(); ++seed) {
+  for (int seed = firstSeed(); seed < firstSeed() + (calls * effort()); ++seed) {
     Rng rng(seed + mostElements);
     ASSERT_TRUE(matchesReference(backend, drawRequest(rows, mostElements, rng))) << "seed " << seed;
   }
@@ -54,7 +54,7 @@ TEST_P(Property, ReductionsOverManyTiles) { checkRandomCalls(*this, rowsWhere(st
 
 TEST_P(Property, AllPairsOfManyShortTads) {
   const std::vector<OpRow> rows = rowsWhere([](const OpRow& row) { return row.family == TADPOLE_REDUCE3; });
-  for (int seed = 0; seed < 60 * effort(); ++seed) {
+  for (int seed = firstSeed(); seed < firstSeed() + (60 * effort()); ++seed) {
     Rng rng(seed);
     const OpRow row = oneOf(rng, rows);
     const DataType type = oneOf(rng, kFloatTypes);
@@ -74,7 +74,7 @@ TEST_P(Property, AllPairsOfManyShortTads) {
 
 TEST_P(Property, OverlappingViewsOfOneBuffer) {
   const std::vector<OpRow> rows = rowsWhere([](const OpRow& row) { return standsForItsKind(row) || !isMap(row); });
-  for (int seed = 0; seed < 600 * effort(); ++seed) {
+  for (int seed = firstSeed(); seed < firstSeed() + (600 * effort()); ++seed) {
     Rng rng(seed);
     const OpRow row = oneOf(rng, rows);
     const Extents extents = drawExtents(seed % 10 == 0 ? 20'000 : 200, rng);

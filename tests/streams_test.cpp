@@ -23,21 +23,33 @@ Stream newStream() {
   return {stream, cudaStreamDestroy};
 }
 
-/// Calls that need scratch of each kind: for an overlap, for a split TAD and for the passes of a long one.
+/// Takes a pass for the mean of x, and one for the rest.
+Chain sumByWayOfMean() {
+  ChainBuilder builder;
+  const auto [x, total] = builder.arrays<2>();
+  total.assign((((x + 1).mean() * 2) - x - 2).sum());
+  return builder.build();
+}
+
+/// Calls that need scratch of each kind: for an overlap, for a split TAD, for the passes of a long one, and for a
+/// chain's temporaries.
 struct Pipeline {
   explicit Pipeline(Place place)
       : x(NDArray::zeros(FLOAT32, {1 << 20}, place)), marks(x.copy()), total(FLOAT32, {}, place) {}
 
-  /// Round k leaves k + 1 in every element, and a total of (k + 1) * 2^20.
+  /// Round k leaves k + 1 in every element, and (k + 1) * 2^20 as the total and as the first mark.
   void queue() const {
     const Options options{.stream = x.place().stream};
     execScalar(TADPOLE_SCALAR_Add, x.slice(0, {}, {}, -1), Scalar(1), x, options);
     execIsMax(TADPOLE_IS_MAX_IndexMax, x, marks, options);
     execReduceSame(TADPOLE_REDUCE_SAME_Sum, x, total, options);
+    execScalar(TADPOLE_SCALAR_Multiply, marks, total, marks, options);
+    sum.run({x, total}, options);
   }
-  [[nodiscard]] float rounds() const { return total.at<float>({}) * marks.at<float>({0}) / (1 << 20); }
+  [[nodiscard]] float rounds() const { return (total.at<float>({}) + marks.at<float>({0})) / (2 << 20); }
 
   NDArray x, marks, total;
+  Chain sum = sumByWayOfMean();
 };
 
 TEST_F(Streams, CallsAreCapturedInAGraph) {
@@ -84,6 +96,18 @@ TEST_F(Streams, SeveralRunAtOnce) {
 TEST_F(Streams, OtherMixesOfDevicesAreRefused) {
   const Tensor x(FLOAT32, {4}, Values{1});
   expectRefusal({"pairwise", "Add", {x, Tensor(FLOAT32, {4}, Values{1}).onHost()}, {x}}, "y is on device 0");
+}
+
+TEST_F(Streams, AHostAddressMarkedAsADevicesIsRefused) {
+  const NDArray onHost = NDArray::zeros(FLOAT32, {4});
+  const NDArray z = onHost.to({1});
+  const tadpole_array x{onHost.data(), onHost.shape().words().data(), 1};
+  const tadpole_array output = z;
+  const tadpole_call call = callOf(TADPOLE_TRANSFORM_STRICT, TADPOLE_TRANSFORM_STRICT_Exp, {&x, 1}, {&output, 1});
+  EXPECT_EQ(tadpole_exec(&call), TADPOLE_INVALID_ARGUMENT);
+  EXPECT_EQ(tadpole_exec_chain(&call, 1), TADPOLE_INVALID_ARGUMENT);
+  EXPECT_NE(std::string(tadpole_last_error()).find("x is marked as device 1"), std::string::npos);
+  EXPECT_EQ(z.at<int>({0}), 0);
 }
 
 TEST_F(Streams, RunningOutOfMemoryIsAnErrorThatPasses) {

@@ -12,13 +12,16 @@ from .engine import Engine
 from .machine import Machine
 from .pipelines import pipelines
 from .random_cases import random_cases
+from .scaling import scaling
 from .sweep import sweep
 from .workloads import workloads
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("modes", nargs="+", choices=["workloads", "pipelines", "extras", "sweep", "random"])
+    parser.add_argument(
+        "modes", nargs="+", choices=["workloads", "hard", "pipelines", "extras", "scaling", "sweep", "random"]
+    )
     parser.add_argument("--build", type=Path, required=True, help="the folder of libtadpole.so")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--size", type=int, help="log2 of N; by default 25 on the CPU and 27 on a GPU")
@@ -29,7 +32,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0, help="the first random case")
     parser.add_argument("--count", type=int, default=200, help="how many random cases")
     parser.add_argument("--least", type=float, default=1e2, help="the fewest elements of a random case")
-    parser.add_argument("--most", type=float, default=1e8, help="the most elements of a random case")
+    parser.add_argument("--most", type=float, default=1e8, help="the most elements of a random or scaling case")
     return parser.parse_args()
 
 
@@ -66,6 +69,17 @@ def main() -> None:
     options = {"peers": not arguments.no_peers, "compiled": arguments.compile}
     if "workloads" in arguments.modes:
         report(measure(case, engine, machine, **options) for case in workloads(n, machine, arguments.only))
+    if "hard" in arguments.modes:
+        report(
+            measure(case, engine, machine, **options) for case in workloads(n, machine, arguments.only, "hard_cases")
+        )
+    if "scaling" in arguments.modes:
+        scaling(
+            engine,
+            machine,
+            arguments.only or "add_scalar|^exp|scalar_transposed|sum_(all|rows|columns)",
+            arguments.most,
+        )
     if "pipelines" in arguments.modes:
         report(pipelines(engine, machine, n, arguments.only, **options))
     if "extras" in arguments.modes:

@@ -1,4 +1,4 @@
-"""The cases of workloads.tsv."""
+"""The cases of workloads.tsv and hard_cases.tsv."""
 
 import csv
 import re
@@ -12,7 +12,7 @@ from .cases import Case
 from .engine import TYPES, Request
 from .machine import Machine
 
-TABLE = Path(__file__).parent.parent / "workloads.tsv"
+TABLES = Path(__file__).parent.parent
 REDUCTIONS = ("reduce", "index_reduce", "summary_stats")
 
 
@@ -35,8 +35,8 @@ def make_case(row: dict[str, str], n: int, machine: Machine) -> Case:
     return Case(row["id"], row["group"], Request(row["family"], row["op"], inputs, outputs, dimensions, params))
 
 
-def workloads(n: int, machine: Machine, only: str) -> Iterator[Case]:
-    with TABLE.open(newline="") as table:
+def workloads(n: int, machine: Machine, only: str, name: str = "workloads") -> Iterator[Case]:
+    with (TABLES / f"{name}.tsv").open(newline="") as table:
         for row in csv.DictReader(table, delimiter="\t"):
             if re.search(only, f"{row['id']} {row['group']} {row['family']}"):
                 yield make_case(row, n, machine)

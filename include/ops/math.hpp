@@ -4,13 +4,13 @@
 
 #include "math/basic.hpp"
 #include "math/division.hpp"
+#include "math/exponential.hpp"
 #include "math/incomplete_gamma.hpp"
 
 #ifdef __CUDACC__
 #define TADPOLE_ELEMENTARY std
 #else
 #include "math/error_function.hpp"
-#include "math/exponential.hpp"
 #include "math/trigonometric.hpp"
 #define TADPOLE_ELEMENTARY simd
 #endif
@@ -35,7 +35,16 @@ using TADPOLE_ELEMENTARY::log1p;
 using TADPOLE_ELEMENTARY::sin;
 using TADPOLE_ELEMENTARY::sinh;
 using TADPOLE_ELEMENTARY::tan;
-using TADPOLE_ELEMENTARY::tanh;
+
+/// CUDA's DOUBLE tanh branches on the size of x, and a warp would often take both ways.
+template <std::floating_point T>
+TADPOLE_OP T tanh(T x) {
+  if constexpr (kIsFloat32<T>) {
+    return TADPOLE_ELEMENTARY::tanh(x);
+  } else {
+    return simd::tanh(x);
+  }
+}
 
 #ifdef __CUDACC__
 TADPOLE_CALLED double calledPow(double x, double y) { return std::pow(x, y); }

@@ -9,6 +9,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <main>FirstCall</main>
   </properties>
 
   <dependencies>
@@ -30,7 +31,7 @@
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.5.1</version>
         <configuration>
-          <mainClass>FirstCall</mainClass>
+          <mainClass>${main}</mainClass>
         </configuration>
       </plugin>
     </plugins>

@@ -16,6 +16,8 @@ using enum ReducePlan::Role;
 constexpr std::int64_t kPanelElements = 2048;
 /// A panel of wide columns has this many rows, each a stream for the prefetcher, between loads and stores of states.
 constexpr std::int64_t kLeastRows = 8;
+/// From the cache, the number of streams is no concern.
+constexpr std::int64_t kCachedRows = 32;
 constexpr std::int64_t kMostColumns = 1024;
 constexpr std::int64_t kScratchElements = 8 * kMostColumns;
 constexpr std::int64_t kMostRowTads = 64;
@@ -76,19 +78,21 @@ std::int64_t BatchReducer::mostTads(const ReducePlan& plan, Lanes lanes) {
   return run >= line ? std::min(run, most) : most;
 }
 
-BatchReducer::BatchReducer(const ReducePlan& plan, const Isa& isa, const ReduceKernels& kernels, Lanes lanes,
-                           std::int64_t tads)
+BatchReducer::BatchReducer(const ReducePlan& plan, const Execution& execution, const ReduceKernels& kernels,
+                           Lanes lanes, std::int64_t tads)
     : plan_(&plan),
-      isa_(&isa),
+      isa_(execution.isa),
       kernels_(&kernels),
       layout_(lanes),
       size_(sizeOf(plan.step.type)),
       lanes_(lanesOf(size_)),
+      streams_(execution.streams),
+      lookahead_(execution.lookahead),
       readsY_(plan.operands[kY].source == loops::Source::Memory),
       reusesPanel_(lanes == Lanes::AcrossTads && reusesPanel(plan, lanes_)),
       raw_(workspace_.take<std::byte>(8 * kScratchElements)) {
   for (const int role : {kX, kY}) {
-    converters_[role] = reads(role) ? isa.converter(plan.operands[role].type, plan.step.type) : nullptr;
+    converters_[role] = reads(role) ? isa_->converter(plan.operands[role].type, plan.step.type) : nullptr;
     tiles_[role] = workspace_.take(8 * kScratchElements);
     columnOffsets_[role] = workspace_.take<std::int64_t>(tads);
   }
@@ -216,16 +220,25 @@ void BatchReducer::accumulateRuns(const Batch& batch, const std::int64_t* offset
     const std::int64_t span =
         (kept.strides[kX] == length * run.strides[kX] ? panel.groups : 1) * length * run.strides[kX];
     lookAhead(panel, batch, corner[kX] + span, span);
-    kernels_->accumulate(panel, states_.from(tad * lanes_), plan_->step.constants);
+    accumulate(panel, states_.from(tad * lanes_));
   }
 }
 
+void BatchReducer::accumulate(Panel panel, States states) {
+  if (lookahead_ != nullptr && lookahead_->next < lookahead_->end) {
+    panel.ahead = lookahead_->next - kLineBytes;
+    panel.aheadStep = kLineBytes;
+    lookahead_->next += panel.groups * panel.rows * kLineBytes;
+  }
+  kernels_->accumulate(panel, states, plan_->step.constants);
+}
+
 void BatchReducer::accumulateFromMemory(Panel panel, std::int64_t firstPosition) {
+  if (!streams_) return accumulate(panel, states_);
   panel.streams = readsY_ && panel.y.rowStep != 0 && (panel.groups == 1 || panel.y.groupStep != 0) ? kReadStreams / 2
                                                                                                    : kReadStreams;
   const std::int64_t part = panel.rows / panel.streams;
-  if (panel.groups >= panel.streams || part < 4 * kStreamPieceBytes / kLineBytes)
-    return kernels_->accumulate(panel, states_, plan_->step.constants);
+  if (panel.groups >= panel.streams || part < 4 * kStreamPieceBytes / kLineBytes) return accumulate(panel, states_);
 
   // Too few TADs to be the streams: the parts of each are, and what is left over follows.
   const auto moved = [this](const void* data, std::int64_t elements) {
@@ -237,7 +250,7 @@ void BatchReducer::accumulateFromMemory(Panel panel, std::int64_t firstPosition)
       if (operand == &parts.y && plan_->selects()) continue;
       *operand = {moved(operand->data, tad * operand->groupStep), part * operand->rowStep, operand->rowStep, 0};
     }
-    kernels_->accumulate(parts, states_.from(tad * lanes_), plan_->step.constants);
+    accumulate(parts, states_.from(tad * lanes_));
   }
   const std::int64_t done = part * panel.streams;
   panel.rows -= done;
@@ -251,7 +264,7 @@ void BatchReducer::accumulateFromMemory(Panel panel, std::int64_t firstPosition)
     panel.y.data = lanePositions(firstPosition + (done * panel.y.rowStep), step, 1, lanes_);
     panel.y.tailOffset -= done * panel.y.rowStep;
   }
-  kernels_->accumulate(panel, states_, plan_->step.constants);
+  accumulate(panel, states_);
 }
 
 void BatchReducer::lookAhead(Panel& panel, const Batch& batch, std::int64_t offset, std::int64_t elements) {
@@ -290,7 +303,7 @@ void BatchReducer::accumulateGathered(const Batch& batch) {
         }
         if (plan_->selects())
           makePositional(panel.y, lanePositions(batch.operands[kY].origin + start, 1, 1, lanes_), 1);
-        kernels_->accumulate(panel, states_.from(tad * lanes_), plan_->step.constants);
+        accumulate(panel, states_.from(tad * lanes_));
       }
     }
   }
@@ -318,7 +331,12 @@ void BatchReducer::accumulateColumns(const Batch& batch, const std::int64_t* off
   const Axis& run = batch.tad.back();
   const std::int64_t columns = batch.kept.length();
   const bool listed = columns != batch.kept.back().extent;
-  const std::int64_t mostRows = std::max(kPanelElements / std::max(columns, lanes_), kLeastRows);
+  const auto isAdjacent = [&](int role) {
+    return !reads(role) || (converters_[role] == nullptr && batch.kept.back().strides[role] == 1);
+  };
+  const bool isInPlace = !listed && columns >= lanes_ && isAdjacent(kX) && isAdjacent(kY);
+  const std::int64_t mostRows =
+      std::max(kPanelElements / std::max(columns, lanes_), streams_ || !isInPlace ? kLeastRows : kCachedRows);
   for (std::int64_t row = firstRow, rows = 0; row < run.extent; row += rows) {
     rows = std::min(mostRows, run.extent - row);
     Panel panel{{}, {}, std::max<std::int64_t>(columns >> __builtin_ctzll(lanes_), 1), rows, 0, 0};
@@ -342,8 +360,8 @@ void BatchReducer::accumulateColumns(const Batch& batch, const std::int64_t* off
     const std::int64_t span = rows * columns;
     const bool isRun =
         !listed && (rows - 1) * run.strides[kX] + ((columns - 1) * batch.kept.back().strides[kX]) == span - 1;
-    if (isRun) lookAhead(panel, batch, offsets[kX] + (row * run.strides[kX]) + span, span);
-    kernels_->accumulate(panel, states, plan_->step.constants);
+    if (isRun && (streams_ || !isInPlace)) lookAhead(panel, batch, offsets[kX] + (row * run.strides[kX]) + span, span);
+    accumulate(panel, states);
 
     // Ragged columns get one more group, which overlaps the one before but has states of its own.
     if (columns > panel.groups * lanes_) {
@@ -354,7 +372,7 @@ void BatchReducer::accumulateColumns(const Batch& batch, const std::int64_t* off
       }
       panel.groups = 1;
       panel.aheadStep = 0;
-      kernels_->accumulate(panel, last, plan_->step.constants);
+      accumulate(panel, last);
     }
   }
 }
@@ -384,7 +402,7 @@ std::int64_t BatchReducer::accumulateFolded(const Batch& batch, const std::int64
     }
     const std::int64_t span = panel.rows * fold * run.strides[kX];
     lookAhead(panel, batch, offsets[kX] + (done * fold * run.strides[kX]) + span, span);
-    kernels_->accumulate(panel, spare_, plan_->step.constants);
+    accumulate(panel, spare_);
   }
   return folds * fold;
 }

@@ -2,6 +2,7 @@
 // Every layout is one of three ways to lay lanes over the batch.
 #pragma once
 
+#include "cpu/loops.hpp"
 #include "cpu/tiles.hpp"
 #include "loops/plan.hpp"
 
@@ -27,7 +28,7 @@ class BatchReducer {
   static std::int64_t mostTads(const loops::ReducePlan& plan, Lanes lanes);
 
   /// No batch will have more than `tads` TADs.
-  BatchReducer(const loops::ReducePlan& plan, const Isa& isa, const ReduceKernels& kernels, Lanes lanes,
+  BatchReducer(const loops::ReducePlan& plan, const Execution& execution, const ReduceKernels& kernels, Lanes lanes,
                std::int64_t tads);
 
   /// The states of the batch's TADs in c order, valid until the next call.
@@ -65,6 +66,7 @@ class BatchReducer {
   void accumulateFromMemory(Panel panel, std::int64_t firstPosition);
   /// While the kernel works on scratch, it can fetch the `elements` of x that come next.
   static void lookAhead(Panel& panel, const Batch& batch, std::int64_t offset, std::int64_t elements);
+  void accumulate(Panel panel, States states);
   void accumulateGathered(const Batch& batch);
   void accumulateColumns(const Batch& batch, const std::int64_t* offsets, std::int64_t firstRow, States states);
   std::int64_t accumulateFolded(const Batch& batch, const std::int64_t* offsets);
@@ -78,6 +80,8 @@ class BatchReducer {
   Lanes layout_;
   int size_;
   std::int64_t lanes_;
+  bool streams_;
+  Lookahead* lookahead_;
   bool readsY_;
   bool reusesPanel_;
   Held held_[2];

@@ -21,7 +21,7 @@ using loops::Value;
 using enum ReducePlan::Role;
 
 /// Of a box's widest value. Smaller boxes would stay in the L1 cache, but starting their stages would cost more.
-constexpr std::int64_t kBoxBytes = 64 << 10;
+constexpr std::int64_t kBoxBytes = 48 << 10;
 /// A box with whole TADs stays in the L2 cache, and its scratch within a thread's arena.
 constexpr std::int64_t kMostBoxBytes = 256 << 10;
 constexpr std::int64_t kMostScratchBytes = 1536 << 10;
@@ -99,15 +99,17 @@ class FusedLoop {
       scratchAll_ = scratchKept_;
       for (int k = plan_->tadBegin; k < plan_->tadEnd; ++k) scratchAll_[k] = {box_.axes[k].extent, {}};
       scratchAll_.layDensely(Scratch::kPerElement);
+      lookedAhead_ = 0;
+      lookahead_ = {};
     }
 
-    /// Calls reduce(plan) for each reduction in its turn.
+    /// Calls reduce(plan, execution) for each reduction in its turn.
     template <class Reduce>
     void run(Reduce reduce) {
       for (std::size_t k = 0; k < loop_->stages_.list.size(); ++k) {
         const Stage& stage = loop_->stages_.list[k];
         if (stage.kind == Instruction::kReduction) {
-          reduce(reductionOf(stage.instructions[0]));
+          reduce(reductionOf(stage.instructions[0]), Execution{loop_->execution_.isa, 1, false, lookahead()});
           continue;
         }
         const bool perTad = stage.kind == Instruction::kMapPerTad;
@@ -120,6 +122,21 @@ class FusedLoop {
     [[nodiscard]] const Operand& operand(int k) const { return box_.operands[k]; }
 
    private:
+    /// An input whose box is one run of memory most likely goes on in the next box. The reductions take one after
+    /// another of those.
+    Lookahead* lookahead() {
+      for (; loop_->execution_.streams && lookahead_.next >= lookahead_.end && lookedAhead_ < box_.inputs;
+           ++lookedAhead_) {
+        const Operand& input = box_.operands[lookedAhead_];
+        Cursor cursor;
+        cursor.reset(box_.axes, lookedAhead_);
+        if (input.source != loops::Source::Memory || !cursor.isOneRun() || cursor.step() != 1) continue;
+        const std::int64_t bytes = cursor.runLength() * input.size();
+        lookahead_ = {input.data + bytes, input.data + (2 * bytes)};
+      }
+      return &lookahead_;
+    }
+
     [[nodiscard]] const Axes& axesOf(bool perTad) const { return perTad ? kept_ : box_.axes; }
 
     [[nodiscard]] Axes withoutTad(Axes axes) const {
@@ -157,6 +174,9 @@ class FusedLoop {
     /// The box with unit TADs, and the strides of scratch over that and over the whole box.
     Axes kept_, scratchKept_, scratchAll_;
     std::array<std::byte*, loops::kMaxValues> scratch_{};
+    Lookahead lookahead_{};
+    /// The inputs that have had their turn at it.
+    int lookedAhead_ = 0;
     /// By stage.
     MapLoop* loops_;
   };
@@ -182,7 +202,7 @@ class FusedLoop {
   void runWhole() const {
     forEach(boxes_.count(), execution_.threads, [this](Worker& worker, std::int64_t box) {
       worker.select(box);
-      worker.run([this](const ReducePlan& plan) { runReduction(plan, {execution_.isa, 1, false}); });
+      worker.run(runReduction);
     });
   }
 
@@ -194,14 +214,14 @@ class FusedLoop {
   void reducePiece(Worker& worker, const PartedReductions& reductions, std::int64_t batch, std::int64_t part,
                    bool isFirst) const {
     const Parted* reduction = reductions.data();
-    worker.run([&](const ReducePlan& plan) {
+    worker.run([&](const ReducePlan& plan, const Execution& execution) {
       const ReduceKernels& kernels = *reduction->kernels;
       const std::int64_t tads = plan.kept.length();
       const States total = reduction++->states.of(batch, part);
       Workspace workspace;
       const States piece = isFirst ? total : takeStates(kernels, roundUp(tads, kStateGroup), workspace);
       kernels.start(piece, tads);
-      collectStates(plan, *execution_.isa, piece);
+      collectStates(plan, execution, piece);
       if (!isFirst) kernels.merge(total, piece, tads, 1, 0);
     });
   }

@@ -26,7 +26,8 @@ std::int64_t capacityFor(const TileProgram& program, const IndexSpace& space, bo
   for (int k = 0; k < space.operandCount(); ++k) {
     if (space.operands[k].source == loops::Source::Memory) widest = std::max(widest, space.operands[k].size());
   }
-  if (program.steps.size() > 1) return kChainedTileBytes >> __builtin_ctz(std::max(widest, program.widest));
+  if (program.steps.size() > 1)
+    return (streams ? kStreamPieceBytes : kChainedTileBytes) >> __builtin_ctz(std::max(widest, program.widest));
   // The prefetches for one tile of every input have to be in flight together.
   const std::int64_t pieceBytes = space.inputs > kReadStreams ? kStreamPieceBytes / 2 : kStreamPieceBytes;
   return std::min((streams ? pieceBytes : kCachedTileBytes) >> __builtin_ctz(widest),
@@ -45,6 +46,39 @@ Operand operandOf(const Port& port, const Operand* operands, std::byte* const* s
   if (port.scratchSlot < 0) return operands[port.index];
   return Operand::memory(scratch != nullptr ? scratch[port.index] : nullptr, port.scratchType);
 }
+
+/// Asks for the inputs' next tiles. A core has room for few misses at a time, so it does that in several turns.
+class Prefetches {
+ public:
+  explicit Prefetches(std::size_t turns) : share_(turns > 1 ? ceilDiv(kWhole, turns) : kWhole) {}
+
+  void clear() { count_ = 0; }
+  void add(std::span<const std::byte> memory) {
+    if (memory.empty() || count_ == loops::kMaxOperands) return;
+    const std::size_t lines = ceilDiv<std::size_t>(memory.size() * share_, kWhole * kLineBytes);
+    streams_[count_++] = {memory.data(), memory.data() + memory.size(), lines * kLineBytes};
+  }
+
+  void takeTurn() {
+    for (auto& [next, end, bytes] : std::span(streams_, count_)) {
+      for (const std::byte* stop = std::min(next + bytes, end); next < stop; next += kLineBytes)
+        __builtin_prefetch(next);
+    }
+  }
+
+ private:
+  struct Stream {
+    const std::byte* next;
+    const std::byte* end;
+    std::size_t bytesPerTurn;
+  };
+  static constexpr std::size_t kWhole = 1024;
+
+  /// What a turn takes, out of kWhole.
+  std::size_t share_;
+  std::size_t count_ = 0;
+  Stream streams_[loops::kMaxOperands];
+};
 
 void runInOrder(const TileProgram& program, const IndexSpace& space, const Execution& execution) {
   parallelRanges(execution.threads, space.axes.length(), kLongestTile, [&](std::int64_t begin, std::int64_t end) {
@@ -148,24 +182,27 @@ void MapLoop::run(const Axes& axes, const Operand* operands, std::int64_t start,
   // With nothing to compute, the one input converts straight into the output.
   const bool copies = steps.empty() && reads.size() == 1 && writes.size() == 1;
 
+  Prefetches prefetches(steps.size());
+
   for (std::int64_t count = 0; length > 0; length -= count) {
     count = writers_[0].nextCount(std::min(length, capacity_));
+    prefetches.clear();
+    for (std::size_t k = 0; k < reads.size(); ++k) {
+      registers_[reads[k].tile] =
+          const_cast<void*>(readers_[k].read(count, copies ? writers_[0].target(count) : nullptr));
+      prefetches.add(readers_[k].upcoming(count));
+    }
     if (copies) {
-      const void* tile = readers_[0].read(count, writers_[0].target(count));
-      readers_[0].prefetch(count);
-      writers_[0].write(tile, count);
+      prefetches.takeTurn();
+      writers_[0].write(registers_[reads[0].tile], count);
       continue;
     }
-    for (std::size_t k = 0; k < reads.size(); ++k)
-      registers_[reads[k].tile] = const_cast<void*>(readers_[k].read(count));
     for (std::size_t k = 0; k < writes.size(); ++k) {
       if (writes[k].direct) registers_[writes[k].tile] = writers_[k].target(count);
     }
-    // A core has room for few misses at a time, so the inputs take turns to prefetch between the steps.
-    std::size_t prefetched = 0;
-    for (std::size_t k = 0; k < steps.size(); ++k) {
-      for (; prefetched * steps.size() < (k + 1) * reads.size(); ++prefetched) readers_[prefetched].prefetch(count);
-      runStep(steps[k], blocksOf(count));
+    for (const TileProgram::Step& step : steps) {
+      prefetches.takeTurn();
+      runStep(step, blocksOf(count));
     }
     for (std::size_t k = 0; k < writes.size(); ++k) writers_[k].write(registers_[writes[k].tile], count);
   }

@@ -55,7 +55,7 @@ class ReduceLoop {
    public:
     explicit Worker(const ReduceLoop& loop)
         : loop_(&loop),
-          reducer_(*loop.plan_, *loop.execution_.isa, *loop.kernels_, loop.lanes_, loop.batches_.size()),
+          reducer_(*loop.plan_, loop.execution_, *loop.kernels_, loop.lanes_, loop.batches_.size()),
           writer_(*loop.execution_.isa, *loop.kernels_, loop.plan_->step, loop.plan_->tad.length(),
                   loop.plan_->operands[ReducePlan::kZ].type, loop.batches_.size()) {
       batch_.kept = loop.plan_->kept;
@@ -140,8 +140,8 @@ class ReduceLoop {
 
 void runReduction(const ReducePlan& plan, const Execution& execution) { ReduceLoop(plan, execution).run(); }
 
-void collectStates(const ReducePlan& plan, const Isa& isa, States states) {
-  ReduceLoop(plan, {&isa, 1, false}).collect(states);
+void collectStates(const ReducePlan& plan, const Execution& execution, States states) {
+  ReduceLoop(plan, execution).collect(states);
 }
 
 }  // namespace tadpole::cpu

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <span>
 
 #include "cpu/cursor.hpp"
 #include "cpu/workspace.hpp"
@@ -70,13 +71,12 @@ class TileReader {
 
   [[nodiscard]] bool isUniform() const { return period_ == 1; }
 
-  /// After read(count): asks for the memory of about the next tile, so that it arrives while this one is worked on.
-  void prefetch(std::int64_t count) const {
-    if (!prefetches_) return;
+  /// After read(count): the memory of about the next tile, if it is worth asking for while this one is worked on.
+  [[nodiscard]] std::span<const std::byte> upcoming(std::int64_t count) const {
+    if (!prefetches_) return {};
     const std::int64_t bytes = count * size_;
-    const std::byte* ahead =
-        operand_.data + (cursor_.offset() * size_) + std::max<std::int64_t>(kStreamPieceBytes - bytes, 0);
-    for (std::int64_t at = 0; at < bytes; at += kLineBytes) __builtin_prefetch(ahead + at);
+    return {operand_.data + (cursor_.offset() * size_) + std::max<std::int64_t>(kStreamPieceBytes - bytes, 0),
+            static_cast<std::size_t>(bytes)};
   }
 
   /// The next `count` elements, readable to the end of their last block. `target` may take them instead of a tile, if

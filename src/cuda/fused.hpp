@@ -9,32 +9,28 @@ namespace tadpole::cuda {
 /// A thread takes this many packs through all commands at a time, which spreads the cost of reading each.
 inline constexpr int kFusedPacks = 4;
 
-/// Loads, acts and stores, in that order. Each part may be left out.
-struct alignas(16) Command {
-  enum Load : std::uint8_t { kLoadNothing, kLoadX, kLoadConstant, kLoadTile, kLoadView };
-  enum Action : std::uint8_t {
-    kNothing,
-    kSetX,  ///< x = y
-    kApply  ///< x = op(x, y)
-  };
-  enum Store : std::uint8_t { kStoreNothing, kStoreTile, kStoreOutput };
+/// Loads y, acts on x and stores it, in that order. Each part may be left out. The fields are whole words, which a warp
+/// reads in one instruction each.
+struct Command {
+  enum Load : std::int32_t { kLoadNothing, kLoadX, kLoadConstant, kLoadPlain, kLoadConverted, kLoadView };
+  enum Store : std::int32_t { kStoreNothing, kStorePlain, kStoreConverted, kStoreOutput };
+  /// Any other action is the code of an op, and means x = op(x, y).
+  static constexpr int kNothing = -2;
+  static constexpr int kSetX = -1;
 
+  /// A tile of the compute type that x is loaded from first, or -1.
+  int xFrom;
   Load load;
-  Action action;
+  int action;
   Store store;
-  DataType loadType, storeType;
-  /// The operand whose View is read, or kTadView.
-  std::uint8_t view;
-  ops::OpId op;
   /// Where tiles start in shared memory. `to` is the operand for kStoreOutput.
   int from, to;
-  /// A tile of the compute type that x is loaded from, or -1.
-  int xFrom;
-  int constants;
+  int view, constants;
   std::int64_t bits;
-
-  static constexpr std::uint8_t kTadView = loops::kMaxOperands;
+  DataType loadType, storeType;
 };
+
+constexpr int codeOf(ops::OpId op) { return (static_cast<int>(op.family) * 64) + op.opNum; }
 
 /// An op that would crowd the accumulator out of the registers: one with more than two inputs, or one that is out of
 /// line. It goes from tiles of the compute type to others.
@@ -55,16 +51,17 @@ struct FusedReduction : TileReduction {
 
 /// Commands or a wide call, for each element of a tile or for each of its TADs, or else a reduction.
 struct FusedStage {
-  enum Kind : std::uint8_t { kCommands, kWideCall, kReduction };
+  enum Kind : std::int32_t { kCommands, kWideCall, kReduction };
 
   Kind kind;
   /// Which commands, or in `first` which call or reduction.
-  std::uint8_t first, end;
+  int first, end;
   int elements;
 };
 
 struct FusedArguments : TadGeometry {
-  static constexpr int kMostCommands = 80;
+  static constexpr int kTadView = loops::kMaxOperands;
+  static constexpr int kMostCommands = 64;
   static constexpr int kMostConstants = 12;
   static constexpr int kMostWideCalls = 8;
   static constexpr int kMostStages = (4 * (loops::kMaxReductions + 1)) + (2 * kMostWideCalls);
@@ -73,8 +70,8 @@ struct FusedArguments : TadGeometry {
   /// Bit k is set if operand k has a tile.
   std::uint32_t tiled;
   int stageCount;
-  /// How a value that has one element per TAD is read for each element.
-  View tadView;
+  /// By input, and last how a value that has one element per TAD is read for each element.
+  View views[kTadView + 1];
   FusedStage stages[kMostStages];
   Command commands[kMostCommands];
   ops::Constants constants[kMostConstants];

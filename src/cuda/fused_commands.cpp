@@ -116,8 +116,7 @@ class Writer {
   }
 
   void addStage(FusedStage::Kind kind, int first) {
-    const auto index = static_cast<std::uint8_t>(first);
-    arguments_->stages[arguments_->stageCount++] = {kind, index, index,
+    arguments_->stages[arguments_->stageCount++] = {kind, first, first,
                                                     (perTad_ ? tiles_->perTad : tiles_->perElement).elements};
     inCommands_ = kind == FusedStage::kCommands;
     if (!inCommands_) held_ = -1;
@@ -130,7 +129,7 @@ class Writer {
     held_ = -1;
   }
 
-  Command& newCommand(Command::Action action) {
+  Command& newCommand(int action) {
     if (!inCommands_) addStage(FusedStage::kCommands, commands_);
     ++arguments_->stages[arguments_->stageCount - 1].end;
     Command& command = arguments_->commands[commands_++] = {};
@@ -144,17 +143,18 @@ class Writer {
     return home.tile >= 0 && home.type == type_ && home.view < 0 && home.perTad == perTad_;
   }
 
-  Command& load(const Home& home, Command::Action action) {
+  Command& load(const Home& home, int action) {
     Command& command = newCommand(action);
     const bool spreads = home.perTad && !perTad_;
-    command.load = spreads || home.view >= 0 ? Command::kLoadView : Command::kLoadTile;
-    command.view = spreads ? Command::kTadView : static_cast<std::uint8_t>(home.view);
+    const Command::Load fromTile = home.type == type_ ? Command::kLoadPlain : Command::kLoadConverted;
+    command.load = spreads || home.view >= 0 ? Command::kLoadView : fromTile;
+    command.view = spreads ? FusedArguments::kTadView : home.view;
     command.from = home.tile;
     command.loadType = home.type;
     return command;
   }
 
-  Command& load(int value, Command::Action action) {
+  Command& load(int value, int action) {
     if (value != held_ && plan_->values[value].origin != Value::kConstant) return load(homes_[value], action);
     Command& command = newCommand(action);
     command.load = value == held_ ? Command::kLoadX : Command::kLoadConstant;
@@ -173,7 +173,7 @@ class Writer {
 
   Home keep(DataType type) {
     const Home home = take(type, perTad_);
-    store(Command::kStoreTile, home.tile, type);
+    store(type == type_ ? Command::kStorePlain : Command::kStoreConverted, home.tile, type);
     return home;
   }
 
@@ -205,8 +205,8 @@ class Writer {
     held_ = first;
     if (computes) {
       const int second = instruction.values[first == instruction.values[0] ? 1 : 0];
-      Command& command = instruction.inputs > 1 ? load(second, Command::kApply) : newCommand(Command::kApply);
-      command.op = instruction.step.op;
+      const int action = codeOf(instruction.step.op);
+      Command& command = instruction.inputs > 1 ? load(second, action) : newCommand(action);
       command.constants = constantsOf(instruction);
       command.xFrom = xFrom;
     }

@@ -30,58 +30,87 @@ __device__ __forceinline__ void runWideCall(const WideCall& call, const ops::Con
   });
 }
 
-template <class Op, class Values>
-__device__ __forceinline__ void applyTo(const ops::Constants& constants, Values& x, const Values& y) {
-  if constexpr (Op::kInputs == 1) applyToAll<Op>(constants, &x, x);
-  if constexpr (Op::kInputs == 2) applyToAll<Op>(constants, &x, x, y);
+template <class T, class Op, class Accepted, ops::Family Family, int OpNum, class Values>
+__device__ __forceinline__ void applyRow(const ops::Constants& constants, Values& x, const Values& y) {
+  if constexpr (!Accepted::template kHas<T> || !kFuses<Op> || kIsWide<Op> ||
+                !ops::kIsFirstRow<Op, Accepted, Family, OpNum>) {
+    __builtin_unreachable();
+  } else if constexpr (Op::kInputs == 1) {
+    applyToAll<Op>(constants, &x, x);
+  } else {
+    applyToAll<Op>(constants, &x, x, y);
+  }
 }
 
+// One switch over all tables, with the case labels of codeOf().
+#pragma push_macro("TADPOLE_FAMILY_CASE")
+#undef TADPOLE_FAMILY_CASE
+#define TADPOLE_FAMILY_CASE(FAMILY, TABLE, ...) BOOST_PP_SEQ_FOR_EACH(TADPOLE_ROW_CASE, FAMILY, TABLE)
+#define TADPOLE_ROW_CASE(r, FAMILY, row)                                                                        \
+  case codeOf({ops::Family::FAMILY, BOOST_PP_TUPLE_ELEM(0, row)}):                                              \
+    return applyRow<T, ops::BOOST_PP_TUPLE_ELEM(1, row), ops::BOOST_PP_TUPLE_ELEM(2, row), ops::Family::FAMILY, \
+                    BOOST_PP_TUPLE_ELEM(0, row)>(constants, x, y);
+
+/// A way through the switch that left x as it was would copy all of it before the jump, so there is none.
 template <class T, class Values>
-__device__ __forceinline__ void apply(ops::OpId op, const ops::Constants& constants, Values& x, const Values& y) {
-  TADPOLE_FOR_MAP(op, T, kFuses<Op> && !kIsWide<Op>, return applyTo<Op>(constants, x, y));
-  // A way out of the switch that left x as it was would copy all of it before each jump.
-  __builtin_unreachable();
+__device__ __forceinline__ void act(int action, const ops::Constants& constants, Values& x, const Values& y) {
+  switch (action) {
+    TADPOLE_MAP_CASES(action, )
+    case Command::kSetX:
+      x = y;
+      return;
+    default:
+      __builtin_unreachable();
+  }
 }
+#undef TADPOLE_ROW_CASE
+#pragma pop_macro("TADPOLE_FAMILY_CASE")
 
 template <class T>
-__device__ __forceinline__ void runCommands(const FusedArguments& arguments, const FusedStage stage,
+__device__ __forceinline__ void runCommands(const FusedArguments& arguments, const FusedStage& stage,
                                             const TilePlace& place, Edges edges) {
   using Values = Registers<T, kFusedPacks>;
+  constexpr auto kAsItIs = [](T value) { return value; };
   forEachPass<T, kFusedPacks>(stage.elements, [&](PackPlaces<kFusedPacks> places) {
     Values x;
 #pragma unroll 1
     for (int index = stage.first; index < stage.end; ++index) {
-      const Command command = arguments.commands[index];
-      if (command.xFrom >= 0) loadAs<T>(command.xFrom, ~0, places, x, [](T value) { return value; });
+      const Command& command = arguments.commands[index];
+      if (command.xFrom >= 0) loadAs<T>(command.xFrom, ~0, places, x, kAsItIs);
       Values y;
-      if (command.load == Command::kLoadTile) {
-        loadDense<true>(command.from, command.loadType, ~0, places, y);
-      } else if (command.load == Command::kLoadConstant) {
-        const auto value = bitCast<T>(static_cast<math::Bits<T>>(command.bits));
+      switch (command.load) {
+        case Command::kLoadNothing:
+          break;
+        case Command::kLoadX:
+          y = x;
+          break;
+        case Command::kLoadConstant:
 #pragma unroll
-        for (T& element : y.at) element = value;
-      } else if (command.load == Command::kLoadView) {
-        loadViewed<true>(command.from, command.loadType,
-                         command.view == Command::kTadView ? arguments.tadView : arguments.operands[command.view].view,
-                         places, y);
-      } else if (command.load == Command::kLoadX) {
-        y = x;
+          for (T& element : y.at) element = bitCast<T>(static_cast<math::Bits<T>>(command.bits));
+          break;
+        case Command::kLoadPlain:
+          loadAs<T>(command.from, ~0, places, y, kAsItIs);
+          break;
+        case Command::kLoadConverted:
+          loadDense<true>(command.from, command.loadType, ~0, places, y);
+          break;
+        case Command::kLoadView:
+          loadViewed<true>(command.from, command.loadType, arguments.views[command.view], places, y);
+          break;
+        default:
+          __builtin_unreachable();
       }
+      if (command.action != Command::kNothing) act<T>(command.action, arguments.constants[command.constants], x, y);
 
-      if (command.action == Command::kApply) {
-        apply<T>(command.op, arguments.constants[command.constants], x, y);
-      } else if (command.action == Command::kSetX) {
-        x = y;
-      }
-
-      if (command.store == Command::kStoreTile && command.storeType == kDataTypeOf<T>) {
+      if (command.store == Command::kStoreNothing) continue;
+      if (command.store == Command::kStorePlain) {
         storeAs<T>(sharedTiles + command.to, places, x);
-      } else if (command.store != Command::kStoreNothing) {
-        const OutputTile tile = command.store == Command::kStoreTile
-                                    ? OutputTile(command.to)
-                                    : OutputTile(arguments.operands[command.to], place, edges);
-        tile.store(command.storeType, places, x);
+        continue;
       }
+      const OutputTile tile = command.store == Command::kStoreConverted
+                                  ? OutputTile(command.to)
+                                  : OutputTile(arguments.operands[command.to], place, edges);
+      tile.store(command.storeType, places, x);
     }
   });
 }
@@ -139,12 +168,12 @@ __global__ void __launch_bounds__(kThreads, 5) fusedKernel(const __grid_constant
 #pragma unroll 1
     for (int k = 0; k < arguments.inputs; ++k) {
       const TileOperand& input = arguments.operands[k];
-      if (((arguments.tiled >> k) & 1) != 0) startTile<void>(input, {}, place.offsetOf(input), edges);
+      if (((arguments.tiled >> k) & 1) != 0) startTile<void>(input, {}, place, edges);
     }
     awaitTiles();
 #pragma unroll 1
     for (int index = 0; index < arguments.stageCount; ++index) {
-      const FusedStage stage = arguments.stages[index];
+      const FusedStage& stage = arguments.stages[index];
       if (index > 0) __syncthreads();
       if (stage.kind == FusedStage::kCommands) {
         runCommands<T>(arguments, stage, place, edges);

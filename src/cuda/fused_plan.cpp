@@ -13,8 +13,19 @@ namespace {
 using loops::FusedPlan;
 using loops::Value;
 
+/// Five blocks share a multiprocessor's 228 KiB. Seven, with smaller tiles and fewer registers, are a fifth slower.
+constexpr int kFusedTileBytes = 43 << 10;
 /// Whole TADs are worth columns as narrow as a sector of memory.
 constexpr std::int64_t kLeastColumnBytes = 32;
+
+/// Whether a large plan ends with maps of the results of long TADs. A block would leave those to a few threads while
+/// the rest wait, so they are quicker in a kernel of their own.
+bool endsWithFewMaps(const FusedPlan& plan) {
+  constexpr std::int64_t kLongTad = 64;
+  constexpr std::int64_t kWorthALaunch = 1 << 22;
+  return plan.instructions.back().kind == loops::Instruction::kMapPerTad && plan.tadLength() >= kLongTad &&
+         plan.axes.length() >= kWorthALaunch;
+}
 
 class FusedLayout {
  public:
@@ -26,13 +37,13 @@ class FusedLayout {
     const std::int64_t least = plan_->needsWholeTads ? plan_->tadLength() * columnsOf(kLeastColumnBytes) : 1;
     const auto within = [&](std::int64_t most) { return std::max(most < pass ? most : most / pass * pass, least); };
     if (least > kMostTileBytes) return false;
-    std::int64_t elements = within(tileElements(plan_->axes.length(), kLargeTileBytes / inputBytes(), gpu));
+    std::int64_t elements = within(tileElements(plan_->axes.length(), kFusedTileBytes / inputBytes(), gpu));
     for (;;) {
       lay(elements);
-      if (sharedBytes_ <= kLargeTileBytes || elements == least) break;
+      if (sharedBytes_ <= kFusedTileBytes || elements == least) break;
       if (elements <= pass && sharedBytes_ <= kMostTileBytes) break;
       const std::int64_t smaller =
-          std::min(elements, std::int64_t{tiles_.perElement.elements}) * kLargeTileBytes / sharedBytes_;
+          std::min(elements, std::int64_t{tiles_.perElement.elements}) * kFusedTileBytes / sharedBytes_;
       elements = within(elements > pass ? std::max(smaller, pass) : smaller);
     }
     return sharedBytes_ <= kMostTileBytes && (tiles_.holdsWholeTads || !plan_->needsWholeTads);
@@ -127,7 +138,8 @@ class FusedLayout {
 
     loops::Axes spread = tiles.axes();
     for (int axis = 0; axis < spread.rank(); ++axis) spread[axis].strides[0] = perTad[axis];
-    arguments_.tadView = ownLayoutOf(spread, tiles.boxes(), perElement, 0, false).value_or(OwnLayout{}).view;
+    arguments_.views[FusedArguments::kTadView] =
+        ownLayoutOf(spread, tiles.boxes(), perElement, 0, false).value_or(OwnLayout{}).view;
     describeOperands(tiles.axes(), tiles.boxes(), tiling, perElement, perTad);
   }
 
@@ -149,7 +161,7 @@ class FusedLayout {
                                                                : Tiling::Use::Store;
       tiling.describe(plan_->operands[k], k, own ? own->strides : isPerTad(k) ? perTad : perElement, use, operand);
       operand.direct &= !padded;
-      if (own) operand.view = own->view;
+      if (own) arguments_.views[k] = own->view;
       tiles_.viewed[k] = own.has_value();
       tiles_.sizes[k] = own ? own->size : (isPerTad(k) ? tiles_.perTad : tiles_.perElement).elements;
     }
@@ -166,6 +178,7 @@ class FusedLayout {
 }  // namespace
 
 bool canRun(const FusedPlan& plan) {
+  if (endsWithFewMaps(plan)) return false;
   const auto type = computeTypeOf(plan);
   // With one multiprocessor, tiles are as large as they get. Those of any real GPU lie between that and whole TADs.
   return type && (!plan.reduces() || FusedLayout(plan, *type).choose({1}));

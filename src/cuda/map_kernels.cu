@@ -34,7 +34,7 @@ __global__ void __launch_bounds__(kThreads, G == Group::Plain ? 7 : 5)
 #pragma unroll 1
   for (int k = 0; k < arguments.inputs; ++k) {
     const TileOperand& input = arguments.operands[k];
-    startTile<std::conditional_t<G == Group::Plain, void, T>>(input, arguments.generator, place.offsetOf(input), edges);
+    startTile<std::conditional_t<G == Group::Plain, void, T>>(input, arguments.generator, place, edges);
   }
   const TileOperand* outputs = arguments.operands + arguments.inputs;
   OutputTile tiles[Arguments::kOutputs];

@@ -34,6 +34,7 @@ struct TilePlace {
   }
 
   [[nodiscard]] __device__ __forceinline__ std::int64_t offsetOf(const TileOperand& operand) const {
+    if (last - first == 1) return operand.gridStrides[first] * index;
     std::int64_t offset = 0;
     forEachAxis([&](int axis, std::uint32_t coordinate) { offset += operand.gridStrides[axis] * coordinate; });
     return offset;
@@ -220,11 +221,17 @@ __device__ __forceinline__ void copyFewBytes(std::byte* to, const std::byte* fro
 }
 
 /// Starts to load the tile whose corner is `offset` elements into an operand in memory.
-__device__ __forceinline__ void startLoad(const TileOperand& operand, std::int64_t offset, Edges edges) {
+__device__ __forceinline__ void startLoad(const TileOperand& operand, std::int64_t offset, Edges edges, Edges full) {
   const Walk& walk = operand.walk;
-  const int size = sizeOf(operand.source.type);
+  const int size = operand.size;
   const std::byte* corner = operand.source.data + (offset * size);
   std::byte* tile = sharedTiles + operand.tile;
+  if (operand.runBytes != 0 && edges.fields == full.fields) {
+#pragma unroll 2
+    for (int at = threadIdx.x * kVectorBytes; at < operand.runBytes; at += kThreads * kVectorBytes)
+      startCopy<kVectorBytes, true>(tile + at, corner + at);
+    return;
+  }
   const int whole = walk.pack;
   const int vectorBytes = walk.vector ? whole * size : 0;
   const Walker walker(walk, edges, size);
@@ -253,7 +260,7 @@ __device__ __forceinline__ void startLoad(const TileOperand& operand, std::int64
 
 /// Writes the tile, which all threads have finished, to an output.
 __device__ __forceinline__ void storeTile(const TileOperand& operand, std::int64_t offset, Edges edges) {
-  const int size = sizeOf(operand.source.type);
+  const int size = operand.size;
   std::byte* corner = operand.source.data + (offset * size);
   const std::byte* tile = sharedTiles + operand.tile;
   const int whole = operand.walk.pack;
@@ -319,7 +326,7 @@ __device__ __forceinline__ void drawTile(const TileOperand& operand, ops::random
 template <class Drawn>
 __device__ __forceinline__ void generateTile(const TileOperand& operand, ops::random::Generator generator,
                                              std::int64_t offset, Edges edges) {
-  const int size = sizeOf(operand.source.type);
+  const int size = operand.size;
   const std::int64_t corner = operand.source.origin + offset;
   if constexpr (std::floating_point<Drawn>) {
     if (operand.source.source >= loops::Source::Uniform) {
@@ -340,8 +347,9 @@ __device__ __forceinline__ void generateTile(const TileOperand& operand, ops::ra
 /// Starts to fill an input's tile, wherever its elements come from.
 template <class Drawn>
 __device__ __forceinline__ void startTile(const TileOperand& input, ops::random::Generator generator,
-                                          std::int64_t offset, Edges edges) {
-  if (input.source.source == loops::Source::Memory) return startLoad(input, offset, edges);
+                                          const TilePlace& place, Edges edges) {
+  const std::int64_t offset = place.offsetOf(input);
+  if (input.source.source == loops::Source::Memory) return startLoad(input, offset, edges, place.grid.full);
   generateTile<Drawn>(input, generator, offset, edges);
 }
 

@@ -22,21 +22,27 @@ struct Registers {
   T at[kCount];
 };
 
-/// The first element of each pack.
+/// The first element of each pack. At the end of a tile, some packs may be missing.
 template <int Packs>
 struct PackPlaces {
   int at[Packs];
+  bool present[Packs];
 };
 
-/// Calls visit(places) for this thread's share of a tile. At the end of the tile, a pack may come twice.
+/// Calls visit(places) for this thread's share of a tile. A warp's threads stay together, so that the compiler can
+/// work out only once what is the same for all of them.
 template <class T, int Packs, class Visit>
 __device__ __forceinline__ void forEachPass(int elements, Visit visit) {
   constexpr int kStep = kThreads * kPack<T>;
+  const int warpStart = __shfl_sync(~0U, threadIdx.x, 0) * kPack<T>;
 #pragma unroll 1
-  for (int first = threadIdx.x * kPack<T>; first < elements; first += Packs * kStep) {
+  for (int start = 0; start + warpStart < elements; start += Packs * kStep) {
     PackPlaces<Packs> places;
 #pragma unroll
-    for (int k = 0; k < Packs; ++k) places.at[k] = first + (k * kStep) < elements ? first + (k * kStep) : first;
+    for (int k = 0; k < Packs; ++k) {
+      places.at[k] = start + (threadIdx.x * kPack<T>)+(k * kStep);
+      places.present[k] = places.at[k] < elements;
+    }
     visit(places);
   }
 }
@@ -47,7 +53,8 @@ __device__ __forceinline__ void loadAs(int start, int mask, PackPlaces<Packs> pl
   const auto* tile = reinterpret_cast<const Stored*>(sharedTiles + start);
 #pragma unroll
   for (int k = 0; k < Packs; ++k) {
-    const auto stored = *reinterpret_cast<const Elements<Stored, kPack<T>>*>(tile + (places.at[k] & mask));
+    Elements<Stored, kPack<T>> stored;
+    if (places.present[k]) stored = *reinterpret_cast<const decltype(stored)*>(tile + (places.at[k] & mask));
 #pragma unroll
     for (int i = 0; i < kPack<T>; ++i) values.at[(k * kPack<T>)+i] = read(stored.at[i]);
   }
@@ -76,7 +83,7 @@ __device__ __forceinline__ void loadViewed(int start, DataType type, const View&
   const std::byte* tile = sharedTiles + start;
   if (view.packs != View::kScattered) {
 #pragma unroll
-    for (int k = 0; k < Packs; ++k) places.at[k] = indexIn(view, places.at[k]);
+    for (int k = 0; k < Packs; ++k) places.at[k] = places.present[k] ? indexIn(view, places.at[k]) : 0;
   }
   if (view.packs == View::kAdjacent && type == kDataTypeOf<T>)
     return loadAs<T>(start, ~0, places, values, [](T value) { return value; });
@@ -146,7 +153,8 @@ __device__ __forceinline__ void storeAs(std::byte* tile, PackPlaces<Packs> place
     Elements<Stored, kPack<T>> stored;
 #pragma unroll
     for (int i = 0; i < kPack<T>; ++i) stored.at[i] = convert<Stored>(values.at[(k * kPack<T>)+i]);
-    *reinterpret_cast<Elements<Stored, kPack<T>>*>(reinterpret_cast<Stored*>(tile) + places.at[k]) = stored;
+    if (places.present[k])
+      *reinterpret_cast<decltype(stored)*>(reinterpret_cast<Stored*>(tile) + places.at[k]) = stored;
   }
 }
 
@@ -155,9 +163,8 @@ class OutputTile {
  public:
   __device__ __forceinline__ OutputTile() {}
   __device__ __forceinline__ OutputTile(const TileOperand& operand, const TilePlace& place, Edges edges)
-      : tile_(isDirect(operand, place, edges)
-                  ? operand.source.data + (place.offsetOf(operand) * sizeOf(operand.source.type))
-                  : sharedTiles + operand.tile) {}
+      : tile_(isDirect(operand, place, edges) ? operand.source.data + (place.offsetOf(operand) * operand.size)
+                                              : sharedTiles + operand.tile) {}
   /// A tile that stays in shared memory.
   __device__ __forceinline__ explicit OutputTile(int start) : tile_(sharedTiles + start) {}
 

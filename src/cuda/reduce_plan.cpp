@@ -20,7 +20,7 @@ class ReduceTiles : public TadTiles {
     int bytesPerElement = bytesOf(kX) + (plan.epilogue && !writesInPlace() ? plan.operands[kZ].size() : 0);
     // A y that is one TAD, or one value per TAD, is small unless the tile holds few TADs, or short ones.
     const bool smallY =
-        (!moves(kY, kAlong) && length >= 8) || (!moves(kY, kOuter) && !moves(kY, kInner) && length <= 1024);
+        (!moves(kY, kAlong) && length >= 8) || (sharesY(kTileBytes / bytesPerElement) && length <= 1024);
     if (inputs() == 2 && !smallY) bytesPerElement += bytesOf(kY);
     const std::int64_t budget = std::min(kTileBytes / bytesPerElement, 16 << 10);
     const std::int64_t columns = std::min(lengthOf(kInner), pairs ? kWarp : kColumnBytes / plan.operands[kX].size());
@@ -77,6 +77,17 @@ class ReduceTiles : public TadTiles {
   }
   [[nodiscard]] bool writesInPlace() const { return plan_->operands[kZ].size() == plan_->operands[kX].size(); }
 
+  /// Whether all TADs of any tile of up to `elements` have the same y.
+  [[nodiscard]] bool sharesY(std::int64_t elements) const {
+    if (moves(kY, kInner)) return false;
+    std::int64_t sharing = lengthOf(kAlong) * lengthOf(kInner);
+    const AxisList outer = axesOf(kOuter);
+    const auto first =
+        std::find_if(outer.rbegin(), outer.rend(), [](const loops::Axis& axis) { return axis.strides[kY] != 0; });
+    for (auto axis = outer.rbegin(); axis != first; ++axis) sharing *= axis->extent;
+    return first == outer.rend() || sharing >= elements;
+  }
+
   /// Whether an index op's positions go by one step through the TAD's axes, as they must within a tile.
   [[nodiscard]] bool positionsAreEven() const {
     const auto breaks = [](const loops::Axis& outer, const loops::Axis& inner) { return !continues(outer, inner, kY); };
@@ -101,8 +112,8 @@ Launch ReduceTiles::describe(ReduceArguments& arguments, Queue queue) const {
   for (const int role : {kX, kY}) {
     const bool full = role == kX && plan.epilogue;
     CookedTile& cooked = arguments.cooked[role];
-    cooked =
-        layTile({full || moves(role, kOuter), full || moves(role, kAlong), full || moves(role, kInner)}, tileStrides);
+    cooked = layTile({full || movesInTile(role, kOuter), full || moves(role, kAlong), full || moves(role, kInner)},
+                     tileStrides);
     TileOperand& operand = arguments.operands[role];
     tiling.describe(plan.operands[role], role, tileStrides, Tiling::Use::Load, operand);
     if (role >= inputs()) continue;

@@ -19,7 +19,7 @@ __device__ __forceinline__ void cookTiles(const ReduceArguments& arguments, cons
 #pragma unroll 1
   for (int role = 0; role < arguments.inputs; ++role) {
     const TileOperand& input = arguments.operands[role];
-    startLoad(input, tads.offsetOf(input) + part.offsetOf(input), edges);
+    startLoad(input, tads.offsetOf(input) + part.offsetOf(input), edges, arguments.grid.full);
     converts |= input.tile != arguments.cooked[role].tile;
   }
   awaitTiles();
@@ -123,9 +123,11 @@ class TadThread {
            (inner_ * cooked.inner);
   }
 
-  /// Calls visit(r, x, y) for this thread's elements, r rising. x is a reference into the tile.
-  template <class T, class Visit>
-  __device__ __forceinline__ void forEachElement(const TileReduction& reduction, Edges edges, Visit visit) const {
+  /// Calls visit(r, x, y) for this thread's elements, r rising. x is a reference into the tile. Each `Run` of them is
+  /// first offered to takeRun(forRun), which may call forRun(visit) and gives true if it has dealt with them.
+  template <class T, int Run = 8, class Visit, class TakeRun = std::nullptr_t>
+  __device__ __forceinline__ void forEachElement(const TileReduction& reduction, Edges edges, Visit visit,
+                                                 TakeRun takeRun = {}) const {
     const int threads = geometry_.lanes * geometry_.teams;
     const int end = active_ ? geometry_.along.in(edges) : 0;
     T* x = firstIn<T>(reduction.cooked[Role::kX]);
@@ -133,11 +135,17 @@ class TadThread {
     const int xStep = threads * reduction.cooked[Role::kX].along;
     const int yStep = threads * reduction.cooked[Role::kY].along;
     int r = rank_;
-    constexpr int kUnroll = 8;
-#pragma unroll 1
-    for (; r + ((kUnroll - 1) * threads) < end; r += kUnroll * threads) {
+    const auto forRun = [&](auto each) {
 #pragma unroll
-      for (int k = 0; k < kUnroll; ++k, x += xStep, y += yStep) visit(r + (k * threads), *x, *y);
+      for (int k = 0; k < Run; ++k) each(r + (k * threads), x[k * xStep], y[k * yStep]);
+    };
+#pragma unroll 1
+    for (; r + ((Run - 1) * threads) < end; r += Run * threads, x += Run * xStep, y += Run * yStep) {
+      if constexpr (std::same_as<TakeRun, std::nullptr_t>) {
+        forRun(visit);
+      } else if (!takeRun(forRun)) {
+        break;
+      }
     }
 #pragma unroll 1
     for (; r < end; r += threads, x += xStep, y += yStep) visit(r, *x, *y);
@@ -191,13 +199,23 @@ __device__ __forceinline__ void accumulate(const TileReduction& arguments, const
       Op::step(arguments.constants, state, convert<T>(x), pivot);
     });
   } else {
-    thread.forEachElement<Stored>(arguments, edges, [&](int /*r*/, const Stored& x, const Stored& y) {
-      if constexpr (Op::kInputs == 2) {
-        Op::step(arguments.constants, state, convert<T>(x), convert<T>(y));
-      } else {
-        Op::step(arguments.constants, state, convert<T>(x));
-      }
-    });
+    const auto stepInto = [&](auto& into) {
+      return [&](int /*r*/, const Stored& x, const Stored& y) {
+        ops::reduce::step<Op>(arguments.constants, into, convert<T>(x), convert<T>(y));
+      };
+    };
+    if constexpr (ops::reduce::TakesShortSums<Op, T>) {
+      // A FLOAT32 sum of eight terms keeps within half of its bound.
+      thread.forEachElement<Stored, sizeof(T) == 4 ? 8 : 16>(arguments, edges, stepInto(state), [&](auto forRun) {
+        auto sums = State::Short::start();
+        forRun(stepInto(sums));
+        if (ops::reduce::isInDoubt<Op>(sums)) return false;
+        state.absorb(sums);
+        return true;
+      });
+    } else {
+      thread.forEachElement<Stored>(arguments, edges, stepInto(state));
+    }
   }
 }
 

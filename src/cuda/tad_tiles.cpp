@@ -38,8 +38,14 @@ int TadTiles::sizeOf(Group group) const {
 }
 
 bool TadTiles::moves(int slot, Group group) const {
-  return std::any_of(axes_.begin() + bounds_[group][0], axes_.begin() + bounds_[group][1],
-                     [slot](const loops::Axis& axis) { return axis.strides[slot] != 0; });
+  return std::ranges::any_of(axesOf(group), [slot](const loops::Axis& axis) { return axis.strides[slot] != 0; });
+}
+
+bool TadTiles::movesInTile(int slot, Group group) const {
+  for (int axis = bounds_[group][0]; axis < bounds_[group][1]; ++axis) {
+    if (axes_[axis].strides[slot] != 0 && boxes_.extent(axis) > 1) return true;
+  }
+  return false;
 }
 
 std::int64_t TadTiles::stretch(Group group, std::int64_t most, int mostAxes) {

@@ -28,7 +28,11 @@ class TadTiles {
   [[nodiscard]] std::int64_t lengthOf(Group group) const { return axes_.length(bounds_[group][0], bounds_[group][1]); }
   /// In a tile.
   [[nodiscard]] int sizeOf(Group group) const;
+  [[nodiscard]] AxisList axesOf(Group group) const {
+    return {axes_.begin() + bounds_[group][0], axes_.begin() + bounds_[group][1]};
+  }
   [[nodiscard]] bool moves(int slot, Group group) const;
+  [[nodiscard]] bool movesInTile(int slot, Group group) const;
   [[nodiscard]] bool holdsWholeTads() const { return sizeOf(kAlong) == lengthOf(kAlong); }
 
   std::int64_t stretch(Group group, std::int64_t most, int mostAxes);

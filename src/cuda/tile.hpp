@@ -105,6 +105,10 @@ struct TileOperand {
   loops::Operand source;
   /// Where its tile starts in shared memory, in bytes.
   int tile;
+  /// Of an element, in bytes.
+  int size;
+  /// Of a full tile, if that is one run of whole vectors that no other block reads. Otherwise 0.
+  int runBytes;
   /// 0 if one pack serves the whole tile, and otherwise all ones.
   int mask;
   /// A full tile is one aligned run of memory, which threads can write straight from their registers.

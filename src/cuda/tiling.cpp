@@ -147,6 +147,10 @@ void Tiling::describe(const loops::Operand& operand, int slot, std::span<const i
   walk.step = runs[0].stride;
   result.direct = runs.size() == 1 && vector * operand.size() == kVectorBytes && runs[0].extent % kMaxPack == 0;
 
+  result.size = operand.size();
+  const std::int64_t runBytes = runs[0].extent * operand.size();
+  result.runBytes = result.direct && !walk.shared && runBytes % kVectorBytes == 0 ? static_cast<int>(runBytes) : 0;
+
   // From here on, the first run counts packs, and all scales count elements.
   for (std::size_t k = 1; k < runs.size(); ++k) runs[k].scale *= pack;
   const auto distance = [](const Run& run) { return run.stride == 0 ? INT64_MAX : std::abs(run.stride); };

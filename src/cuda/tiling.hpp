@@ -20,7 +20,7 @@ struct Gpu {
 /// Shared memory for one block's tiles. Several blocks then fit a multiprocessor, and some load while others compute.
 /// On an H100, 22 KiB to 43 KiB are within 1% of each other.
 inline constexpr int kTileBytes = 26 << 10;
-/// Two long sides are worth a larger tile than usual, and so is much work on each element.
+/// Two long sides are worth a larger tile than usual, and so are draws, which wait for no memory.
 inline constexpr int kLargeTileBytes = 40 << 10;
 /// What a tile may take to save a pass over memory. Every GPU has that much, and some to spare.
 inline constexpr int kMostTileBytes = 56 << 10;

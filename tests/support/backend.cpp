@@ -31,10 +31,17 @@ std::string Request::describe() const {
   return text;
 }
 
-int effort() {
-  const char* given = std::getenv("TADPOLE_TEST_EFFORT");
-  return given == nullptr ? 1 : std::stoi(given);
+namespace {
+
+int numberIn(const char* variable, int otherwise) {
+  const char* given = std::getenv(variable);
+  return given == nullptr ? otherwise : std::stoi(given);
 }
+
+}  // namespace
+
+int effort() { return numberIn("TADPOLE_TEST_EFFORT", 1); }
+int firstSeed() { return numberIn("TADPOLE_TEST_SEED", 0); }
 
 void BackendTest::use(const std::string& backend) {
   if (backend == "cuda") {

@@ -48,6 +48,8 @@ class ThreadCount {
 
 /// TADPOLE_TEST_EFFORT multiplies the number of random cases in the tests that draw them.
 int effort();
+/// TADPOLE_TEST_SEED is the first of their seeds, so that several processes can draw different ones.
+int firstSeed();
 
 class BackendTest : public testing::Test {
  public:

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "basic.hpp"
+#ifndef __CUDACC__
 #include "vector_libm.hpp"
+#endif
 
 namespace tadpole::math::simd {
 
@@ -166,6 +168,7 @@ TADPOLE_OP T log1pOfFraction(T x) {
   return mulAdd(s, mulAdd(z, tail, -x), x);
 }
 
+#ifndef __CUDACC__
 TADPOLE_OP double pow(double x, double y) { return libm::pow(x, y); }
 
 /// C's powf. It works in double, so a power that a float can hold comes out exactly.
@@ -191,6 +194,7 @@ TADPOLE_OP float pow(float x, float y) {
   const std::uint32_t bits = bitCast<std::uint32_t>(power) | (bitCast<std::uint32_t>(x) & oddSign);
   return bitCast<float>((bits & unlessZeroth) | (bitCast<std::uint32_t>(1.0F) & ~unlessZeroth));
 }
+#endif
 
 template <class T>
 TADPOLE_OP T tanh(T x) {

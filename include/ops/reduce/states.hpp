@@ -87,6 +87,35 @@ struct ShortSums : Slots<T, N> {
   }
 };
 
+/// Nonzero if a sum has overflowed, or is so small that its terms may have underflowed. They must then be added again.
+template <class Op, class T, int N>
+TADPOLE_OP math::SignedBits<T> isInDoubt(const ShortSums<T, N>& sums) {
+  constexpr T kLeast = math::kMinNormal<T> * 0x1p16F;
+  math::SignedBits<T> doubtful = 0;
+  for (const T sum : sums.slots) {
+    doubtful |= math::isFinite(sum) ? 0 : -1;
+    if constexpr (Op::kMultiplies) doubtful |= math::abs(sum) < kLeast ? -1 : 0;
+  }
+  return doubtful;
+}
+
+template <class Op, class T>
+concept TakesShortSums =
+    requires(typename Op::template State<T> state, typename Op::template State<T>::Short sums, T x) {
+      state.absorb(sums);
+      requires requires { Op::step(Constants{}, sums, x); } || requires { Op::step(Constants{}, sums, x, x); };
+    };
+
+/// Takes an element into a state. An op of one array ignores y.
+template <class Op, class State, class T>
+TADPOLE_OP void step(const Constants& constants, State& state, T x, T y) {
+  if constexpr (Op::kInputs == 2) {
+    Op::step(constants, state, x, y);
+  } else {
+    Op::step(constants, state, x);
+  }
+}
+
 /// N sums of floats, each with about twice T's precision, and `Extra` more slots. For float a sum is a double; for
 /// double it is a double and the rounding errors that it has shed.
 template <class T, int N = 1, int Extra = 0>

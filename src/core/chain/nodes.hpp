@@ -19,12 +19,13 @@ struct Node {
 
   Kind kind;
   int call;
+  /// Of a reduction: the call of a map that it has taken in, or -1.
+  int absorbedCall = -1;
   int device;
   void* stream;
   loops::Step step;
   int inputs = 0;
   int outputs = 0;
-  /// Leaves room for a random op's generator, which is an input and an output.
   loops::Operand operands[loops::kMaxOperands];
   Range ranges[loops::kMaxOperands];
   /// In the call's order, and without unit axes.

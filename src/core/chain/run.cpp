@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "core/chain/fusion.hpp"
+#include "core/chain/pairing.hpp"
 #include "core/families.hpp"
 #include "core/status.hpp"
 #include "cpp/results.hpp"
@@ -30,6 +31,27 @@ bool matchButForUnitAxes(std::span<const std::int64_t> a, std::span<const std::i
   return std::all_of(other, b.end(), [](std::int64_t next) { return next == 1; });
 }
 
+/// The loops for a single reduction know more layouts than those for fused passes.
+loops::ReducePlan asReduction(const loops::FusedPlan& fused) {
+  const loops::Instruction& instruction = fused.instructions[0];
+  const int x = fused.values[instruction.read().front()].operand;
+  const int y = fused.values[instruction.read().back()].operand;
+  const bool hasY = instruction.inputs == 2;
+  loops::ReducePlan plan;
+  plan.step = instruction.step;
+  plan.operands[loops::ReducePlan::kX] = fused.operands[x];
+  plan.operands[loops::ReducePlan::kY] =
+      hasY ? fused.operands[y] : loops::Operand::generated(loops::Source::Constant, plan.step.type);
+  plan.operands[loops::ReducePlan::kZ] = fused.operands[fused.inputs];
+  for (int k = 0; k < fused.axes.rank(); ++k) {
+    const auto& [extent, strides] = fused.axes[k];
+    (fused.isTadAxis(k) ? plan.tad : plan.kept)
+        .push({extent, {strides[x], hasY ? strides[y] : 0, strides[fused.inputs]}});
+  }
+  arrange(plan);
+  return plan;
+}
+
 /// Whether a call makes a temporary from numbers on the host that are known by now.
 bool makesNumber(const Call& call) {
   const auto isKnown = [&](const Array& input) {
@@ -46,6 +68,7 @@ ChainRun::ChainRun(const Chain& chain, const tadpole_bindings* bindings)
   bind(bindings);
   rehearse();
   dropUnread(nodes_, temporaries_);
+  pairReductions(nodes_, temporaries_);
   if (nodes_.empty()) return;
   Pass all;
   for (const Node& node : nodes_) all.push_back(&node);
@@ -186,7 +209,7 @@ void ChainRun::rehearse() {
 
 bool ChainRun::isWholeCall(const Pass& pass) const {
   const auto all = std::ranges::equal_range(nodes_, pass.front()->call, {}, &Node::call);
-  return all.size() == pass.size() &&
+  return all.size() == pass.size() && pass.front()->absorbedCall < 0 &&
          std::ranges::all_of(pass, [&](const Node* node) { return node->call == pass.front()->call; });
 }
 
@@ -260,7 +283,9 @@ void ChainRun::runCall(int index) {
 
 void ChainRun::runPlan(const Node& first) {
   for (loops::Operand& operand : plan_.allOperands()) operand.data = temporaries_.resolve(operand.data);
-  Device(first.device, first.stream).run(plan_);
+  const Device device(first.device, first.stream);
+  const bool isOneReduction = plan_.instructions.size() == 1 && plan_.reduces() && !plan_.needsWholeTads;
+  isOneReduction ? device.run(asReduction(plan_)) : device.run(plan_);
 }
 
 void ChainRun::run() {
@@ -289,7 +314,9 @@ int ChainRun::describe(std::int32_t* passOfCall) {
     };
     if (index == 0 || std::ranges::none_of(passes_[index - 1], finishes)) ++count;
     for (const Node* node : pass) {
-      if (passOfCall != nullptr) passOfCall[node->call] = count - 1;
+      for (const int call : {node->call, node->absorbedCall}) {
+        if (passOfCall != nullptr && call >= 0) passOfCall[call] = count - 1;
+      }
     }
   }
   return count;

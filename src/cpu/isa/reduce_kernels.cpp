@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "cpu/isa/isa.hpp"
@@ -8,6 +9,8 @@ namespace tadpole::cpu::TADPOLE_ISA {
 namespace {
 
 using ops::Constants;
+using ops::reduce::step;
+using ops::reduce::TakesShortSums;
 
 // The bodies of the `omp simd` loops are functions, since OpenMP would turn a struct that is local to the loop into an
 // array of structs, which does not vectorise.
@@ -102,28 +105,13 @@ void finish(States states, std::int64_t count, double length, const Constants& g
   }
 }
 
-template <class Op, class State, class T>
-TADPOLE_OP void step(const Constants& constants, State& state, const T* x, const T* y) {
-  if constexpr (Op::kInputs == 2) {
-    Op::step(constants, state, *x, *y);
-  } else {
-    Op::step(constants, state, *x);
-  }
-}
-
 template <class Op, class T>
 TADPOLE_OP void stepLane(const Constants& constants, Planes<StateOf<Op, T>> lanes, int i, const T* x, const T* y,
                          bool wanted) {
   auto state = lanes.load(i);
-  step<Op>(constants, state, x + i, y + i);
+  step<Op>(constants, state, x[i], y[i]);
   lanes.storeIf(wanted, i, state);
 }
-
-template <class Op, class T>
-concept TakesShortSums = requires(StateOf<Op, T> state, typename StateOf<Op, T>::Short sums, T x) {
-  state.absorb(sums);
-  requires requires { Op::step(Constants{}, sums, x); } || requires { Op::step(Constants{}, sums, x, x); };
-};
 
 /// Rows of one group of lanes.
 template <class T>
@@ -135,7 +123,7 @@ struct Rows {
   std::int64_t aheadStep;
 
   TADPOLE_OP void advance(int rows) {
-    for (int k = 0; k < rows; ++k) __builtin_prefetch(ahead += aheadStep);
+    for (int k = 0; k < rows && (rows == 1 || aheadStep != 0); ++k) __builtin_prefetch(ahead += aheadStep);
     x += rows * xStep;
     y += rows * yStep;
   }
@@ -150,27 +138,20 @@ TADPOLE_OP void addRun(const Constants& constants, Planes<Short> totals, int i, 
   Short run = Short::start();
 #pragma GCC unroll 4
   for (int k = 0; k < kShortRun; ++k)
-    step<Op>(constants, run, rows.x + (k * rows.xStep) + i, rows.y + (k * rows.yStep) + i);
+    step<Op>(constants, run, rows.x[(k * rows.xStep) + i], rows.y[(k * rows.yStep) + i]);
   Short total = totals.load(i);
   total.merge(run);
   totals.store(i, total);
 }
 
-/// Gives nonzero if a sum has overflowed, or is so small that its terms may have underflowed.
+/// Gives nonzero if the lane is in doubt.
 template <class Op, class T, class Short>
 TADPOLE_OP math::SignedBits<T> absorbLane(Planes<StateOf<Op, T>> lanes, Planes<Short> totals, int i) {
-  constexpr T kLeast = math::kMinNormal<T> * 0x1p16F;
   const Short total = totals.load(i);
   auto state = lanes.load(i);
   state.absorb(total);
   lanes.store(i, state);
-  math::SignedBits<T> doubtful = 0;
-#pragma GCC unroll 4
-  for (const T sum : total.slots) {
-    doubtful |= math::isFinite(sum) ? 0 : -1;
-    if constexpr (Op::kMultiplies) doubtful |= math::abs(sum) < kLeast ? -1 : 0;
-  }
-  return doubtful;
+  return ops::reduce::isInDoubt<Op>(total);
 }
 
 /// Takes in `runs` runs of rows by way of short sums. False if the lanes must take them again, one by one.
@@ -237,6 +218,13 @@ void accumulate(const Panel& given, States states, const Constants& givenConstan
     typename State::Slot registers[State::kSlots * kLanes];
     const Planes<State> lanes{registers, kLanes};
     copyStates<kLanes>(lanes, statesOf(group));
+    // As a copy that nothing can change, a pivot is converted only once.
+    [[maybe_unused]] T pivots[kLanes];
+    if constexpr (Op::kPivot != ops::reduce::Pivot::None) {
+      std::copy_n(rows.y, kLanes, pivots);
+      rows.y = pivots;
+      rows.yStep = 0;
+    }
     if constexpr (TakesShortSums<Op, T>) {
       if (Rows<T> rest = rows; count >= kShortRun && takeRuns<Op>(constants, lanes, rest, count / kShortRun)) {
         rows = rest;

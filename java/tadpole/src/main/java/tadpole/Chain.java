@@ -41,8 +41,8 @@ public final class Chain {
   }
 
   /**
-   * Runs the chain, on numbers and arrays in the order in which the builder gave them out. If any op
-   * is at fault, nothing is written.
+   * Runs the chain, on numbers and arrays in the order in which the builder gave them out. If any
+   * op is at fault, nothing is written.
    */
   public void run(double[] numbers, NDArray... arrays) {
     call(numbers, arrays, null);

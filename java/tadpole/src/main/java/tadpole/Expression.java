@@ -5,8 +5,8 @@ import java.util.stream.Stream;
 
 /**
  * An argument of a {@link Chain}, or the result of an op. Arrays broadcast NumPy style, and results
- * have the types of {@link NDArray}'s. A reduction keeps its axes, with extent 1; with no dimensions
- * it takes all.
+ * have the types of {@link NDArray}'s. A reduction keeps its axes, with extent 1; with no
+ * dimensions it takes all.
  */
 public final class Expression {
   private static final long[] NO_DIMENSIONS = {};
@@ -47,7 +47,13 @@ public final class Expression {
 
   /** {@return this, raised to at least low and lowered to at most high} */
   public Expression clip(double low, double high) {
-    return apply(Ops.TransformSame.FAMILY, Ops.TransformSame.ClipByValue, List.of(), NO_DIMENSIONS, low, high);
+    return apply(
+        Ops.TransformSame.FAMILY,
+        Ops.TransformSame.ClipByValue,
+        List.of(),
+        NO_DIMENSIONS,
+        low,
+        high);
   }
 
   /** {@return x where this is not 0, and y elsewhere} */
@@ -305,7 +311,12 @@ public final class Expression {
   }
 
   private Expression cast(Expression from, Expression to) {
-    builder.call(Ops.TransformAny.FAMILY, Ops.TransformAny.Assign, List.of(from), List.of(to), NO_DIMENSIONS);
+    builder.call(
+        Ops.TransformAny.FAMILY,
+        Ops.TransformAny.Assign,
+        List.of(from),
+        List.of(to),
+        NO_DIMENSIONS);
     return to;
   }
 
