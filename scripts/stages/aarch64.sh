@@ -4,5 +4,6 @@
 stage_aarch64() {
   install_packages "${build_packages[@]}" g++-aarch64-linux-gnu qemu-user
   build aarch64
-  run_ctest aarch64
+  # The demo times arrays of many megabytes, which takes minutes there.
+  ctest --test-dir build/aarch64 --output-on-failure --exclude-regex demo
 }

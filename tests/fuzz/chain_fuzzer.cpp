@@ -83,6 +83,11 @@ class DrawnChain {
         (call.family >= TADPOLE_REDUCE_FLOAT && call.family <= TADPOLE_SUMMARY_STATS) || call.family == TADPOLE_SOFTMAX;
     // A float reduction may take its elements in another order.
     if (reduces && std::ranges::any_of(call.operands, isFloat, &Operand::type)) mustMatch = false;
+    // A map with an empty operand does nothing, which would leave a temporary unset.
+    const auto isEmpty = [](const Known& known) { return !known.operand.memory; };
+    const auto isFullTemporary = [&](const Known& known) { return known.role == Role::Temporary && !isEmpty(known); };
+    if (std::ranges::any_of(operands, isEmpty) && std::ranges::any_of(operands, isFullTemporary))
+      mustRun = mustMatch = false;
     calls_.push_back(std::move(call));
     arrays_.emplace_back();
     for (Known& operand : operands) arrays_.back().push_back(enter(std::move(operand)));
