@@ -19,6 +19,13 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Further warnings that a module turns off, each after a comma. -->
+    <lint/>
+    <argLine/>
+    <!-- The checkout, as each module sees it. -->
+    <root>${project.basedir}/../..</root>
+    <nd4j.version>1.0.0-M2.1</nd4j.version>
+    <junit.version>5.14.2</junit.version>
   </properties>
 
   <build>
@@ -38,8 +45,17 @@
           <version>3.4.2</version>
         </plugin>
         <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <useModulePath>false</useModulePath>
+            <workingDirectory>${root}</workingDirectory>
+            <argLine>--enable-native-access=ALL-UNNAMED ${argLine}</argLine>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -53,7 +69,7 @@
           <failOnWarning>true</failOnWarning>
           <compilerArgs>
             <!-- A scope is opened for its effect alone, which "try" would report. -->
-            <arg>-Xlint:all,-try,-processing</arg>
+            <arg>-Xlint:all,-try,-processing${lint}</arg>
           </compilerArgs>
         </configuration>
       </plugin>
@@ -82,8 +98,32 @@
 
   <profiles>
     <profile>
+      <id>cpu</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <modules>
+        <module>tadpole-nd4j</module>
+      </modules>
+    </profile>
+    <!-- Builds only the jar with the classifier cuda: ND4J's buffers are on the host. -->
+    <profile>
+      <id>cuda</id>
+    </profile>
+    <!-- The modules below download ND4J's native library, DL4J or Spark. -->
+    <profile>
+      <id>integrations</id>
+      <modules>
+        <module>tadpole-nd4j</module>
+        <module>nd4j-comparison</module>
+        <module>spark-example</module>
+      </modules>
+    </profile>
+    <profile>
       <id>benchmarks</id>
       <modules>
+        <module>tadpole-nd4j</module>
+        <module>nd4j-comparison</module>
         <module>benchmarks</module>
       </modules>
     </profile>

@@ -7,17 +7,22 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>tadpole-benchmarks</artifactId>
-  <description>tadpole beside ND4J and plain Java loops. "scripts/bench java" runs it.</description>
+  <description>tadpole beside ND4J and plain Java loops, and under ND4J and DL4J. scripts/bench runs them.</description>
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <nd4j.version>1.0.0-M2.1</nd4j.version>
+    <lint>,-classfile,-path</lint>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>tadpole</groupId>
       <artifactId>tadpole</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>tadpole</groupId>
+      <artifactId>tadpole-nd4j-comparison</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -35,18 +40,7 @@
       <groupId>org.nd4j</groupId>
       <artifactId>nd4j-native</artifactId>
       <version>${nd4j.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.nd4j</groupId>
-      <artifactId>nd4j-native</artifactId>
-      <version>${nd4j.version}</version>
       <classifier>linux-x86_64-avx2</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>openblas</artifactId>
-      <version>0.3.19-1.5.7</version>
-      <classifier>linux-x86_64</classifier>
     </dependency>
   </dependencies>
 
@@ -56,15 +50,10 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <proc>full</proc>
-          <compilerArgs combine.self="override">
-            <!-- ND4J's classes name annotations that it does not ship. -->
-            <arg>-Xlint:all,-try,-processing,-classfile,-path</arg>
-          </compilerArgs>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
         <executions>
           <execution>
             <phase>package</phase>

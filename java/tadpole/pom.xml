@@ -10,18 +10,23 @@
   <description>Fast n-d arrays on the CPU and on CUDA, with the native engine inside the jar.</description>
 
   <properties>
-    <root>${project.basedir}/../..</root>
     <!-- The CMake preset whose libraries go into the jar. -->
     <preset>jar</preset>
     <classifier/>
-    <argLine/>
   </properties>
 
   <dependencies>
+    <!-- Only for the annotation that tells Kryo how to write an NDArray. Nothing needs it at run time. -->
+    <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo-shaded</artifactId>
+      <version>4.0.3</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.2</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -39,6 +44,20 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- Kryo is on the class path, so that the module need not require it. -->
+              <compilerArgs combine.children="append">
+                <arg>--add-reads=tadpole=ALL-UNNAMED</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
@@ -70,14 +89,6 @@
         </executions>
       </plugin>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <useModulePath>false</useModulePath>
-          <workingDirectory>${root}</workingDirectory>
-          <argLine>--enable-native-access=ALL-UNNAMED ${argLine}</argLine>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <classifier>${classifier}</classifier>
@@ -104,6 +115,7 @@
           <doclint>all,-missing</doclint>
           <failOnWarnings>true</failOnWarnings>
           <quiet>true</quiet>
+          <additionalOptions>--add-reads=tadpole=ALL-UNNAMED</additionalOptions>
           <detectJavaApiLink>false</detectJavaApiLink>
           <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
         </configuration>

@@ -2,6 +2,12 @@ package tadpole;
 
 import static java.util.Objects.requireNonNull;
 
+import com.esotericsoftware.kryo.DefaultSerializer;
+import com.esotericsoftware.kryo.serializers.JavaSerializer;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.Serial;
+import java.io.Serializable;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
@@ -22,23 +28,29 @@ import java.util.function.LongUnaryOperator;
  * one that uses it. An array that is dropped unclosed is freed later, by the garbage collector. Any
  * number of threads may use an array at once; a use after {@link #close} throws {@link
  * IllegalStateException}.
+ *
+ * <p>Java's serialisation and Kryo write an array as the bytes of a .npy file, of less than 2 GiB.
+ * It comes back dense, on the host and outside any scope.
  */
-public final class NDArray implements AutoCloseable, Arithmetic, Functions, Reductions, Transfers {
-  private final Handle handle;
-  private final Cleaner.Cleanable cleanable;
-  private final Device device;
+// The JVM skips this annotation where there is no Kryo.
+@DefaultSerializer(JavaSerializer.class)
+public final class NDArray
+    implements AutoCloseable, Serializable, Arithmetic, Functions, Reductions, Transfers {
+  @Serial private static final long serialVersionUID = 1L;
 
-  /**
-   * The direct buffer that this may be a view of, which lives as long as something refers to it.
-   */
-  private ByteBuffer wrapped;
+  private final transient Handle handle;
+  private final transient Cleaner.Cleanable cleanable;
+  private final transient Device device;
 
-  private volatile long[] shapeInfo;
+  /** Null if the memory is tadpole's own. */
+  private transient Lender lender;
 
-  private NDArray(long address, Device device, ByteBuffer wrapped) {
+  private transient volatile long[] shapeInfo;
+
+  private NDArray(long address, Device device, Lender lender) {
     this.handle = new Handle(address);
     this.device = device;
-    this.wrapped = wrapped;
+    this.lender = lender;
     this.cleanable = Reclaimer.register(this, handle);
   }
 
@@ -127,7 +139,10 @@ public final class NDArray implements AutoCloseable, Arithmetic, Functions, Redu
       throw new IllegalArgumentException("only a writable direct buffer can be wrapped");
     }
     ByteBuffer rest = buffer.slice();
-    return make(() -> Native.wrap(rest, type.code, requireNonNull(shape)), Device.HOST, rest);
+    return make(
+        () -> Native.wrap(rest, type.code, requireNonNull(shape)),
+        Device.HOST,
+        () -> Reference.reachabilityFence(rest));
   }
 
   /** {@return the array in a NumPy .npy file} */
@@ -284,7 +299,7 @@ public final class NDArray implements AutoCloseable, Arithmetic, Functions, Redu
   public void close() {
     handle.close();
     cleanable.clean();
-    wrapped = null;
+    lender = null;
   }
 
   /** {@return the elements, as NumPy writes them} */
@@ -294,7 +309,15 @@ public final class NDArray implements AutoCloseable, Arithmetic, Functions, Redu
   }
 
   long acquire() {
+    Lender owner = lender;
+    if (owner != null) {
+      owner.requireAlive();
+    }
     return handle.acquire();
+  }
+
+  Lender lender() {
+    return lender;
   }
 
   void release() {
@@ -318,7 +341,7 @@ public final class NDArray implements AutoCloseable, Arithmetic, Functions, Redu
   }
 
   NDArray view(LongUnaryOperator create) {
-    return query(array -> make(() -> create.applyAsLong(array), device, wrapped));
+    return query(array -> make(() -> create.applyAsLong(array), device, lender));
   }
 
   /** Gives this new array, or closes it if it cannot be filled. */
@@ -361,7 +384,23 @@ public final class NDArray implements AutoCloseable, Arithmetic, Functions, Redu
     return shapeInfo;
   }
 
-  private static NDArray make(LongSupplier create, Device device, ByteBuffer wrapped) {
+  @Serial
+  private Object writeReplace() {
+    return SerialForm.of(this);
+  }
+
+  @Serial
+  private void readObject(ObjectInputStream in) throws InvalidObjectException {
+    throw new InvalidObjectException("an NDArray is read only through its serial form");
+  }
+
+  static NDArray make(LongSupplier create, Device device, Lender lender) {
+    NDArray array = makeOutsideScopes(create, device, lender);
+    Scope.adopt(array);
+    return array;
+  }
+
+  static NDArray makeOutsideScopes(LongSupplier create, Device device, Lender lender) {
     Reclaimer.makeRoom();
     long address;
     try {
@@ -373,9 +412,7 @@ public final class NDArray implements AutoCloseable, Arithmetic, Functions, Redu
       Reclaimer.collect();
       address = create.getAsLong();
     }
-    NDArray array = new NDArray(address, device, wrapped);
-    Scope.adopt(array);
-    return array;
+    return new NDArray(address, device, lender);
   }
 
   private static NDArray copyOf(Object values, int count, DataType type, long[] shape) {

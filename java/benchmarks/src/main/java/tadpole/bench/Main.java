@@ -1,10 +1,10 @@
 package tadpole.bench;
 
+import static tadpole.bench.Statistics.geometricMean;
+
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.ToDoubleFunction;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -31,9 +31,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) throws Exception {
-    String only = args.length > 0 ? args[0] : ".*";
-    String[] sizes =
-        args.length > 1 ? Arrays.copyOfRange(args, 1, args.length) : new String[] {"5", "18", "25"};
+    StartUp.keepNd4jStock();
+    Selection selection = Selection.of(args, 5, 18, 25);
     System.out.printf(
         "Java %s, %s, %d threads. JVM start to first result: tadpole %.0f ms, ND4J %.0f ms%n",
         Runtime.version(),
@@ -41,14 +40,11 @@ public final class Main {
         Tadpole.threads(),
         StartUp.medianMillis("tadpole"),
         StartUp.medianMillis("nd4j"));
-    for (String log2 : sizes) {
-      long size = 1L << Integer.parseInt(log2);
+    for (long size : selection.sizes()) {
       System.out.printf("N = %d; microseconds into a given output, and into a new array%n", size);
       List<Row> rows = new ArrayList<>();
-      for (Workload workload : Workload.all(size)) {
-        if (workload.id().matches(only) && !workload.family().equals("field")) {
-          rows.add(compare(workload, size));
-        }
+      for (Workload workload : selection.workloads(size)) {
+        rows.add(compare(workload, size));
       }
       System.out.printf(
           "%d cases: %.2fx ND4J into a given output (least %.2fx), %.2fx into a new array; ours takes %.2fx as long into a new array%n",
@@ -121,9 +117,5 @@ public final class Main {
                 .mapToDouble(result -> result.getPrimaryResult().getStatistics().getPercentile(50))
                 .toArray();
     return new Times(medians[0], medians[1]);
-  }
-
-  private static double geometricMean(List<Row> rows, ToDoubleFunction<Row> ratio) {
-    return Math.exp(rows.stream().mapToDouble(ratio).map(Math::log).average().orElse(Double.NaN));
   }
 }

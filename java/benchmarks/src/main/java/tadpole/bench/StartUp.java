@@ -2,7 +2,6 @@ package tadpole.bench;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import org.nd4j.linalg.factory.Nd4j;
 import tadpole.NDArray;
 
@@ -14,12 +13,18 @@ public final class StartUp {
 
   /** What each timed JVM runs. */
   public static void main(String[] args) {
+    keepNd4jStock();
     float[] values = {1, 2, 3};
     double sum =
         args[0].equals("tadpole")
             ? NDArray.of(values).sum().getDouble()
             : Nd4j.create(values).sumNumber().doubleValue();
     Runtime.getRuntime().halt(sum == 6 ? 0 : 1);
+  }
+
+  /** tadpole-nd4j is on the class path for the other benchmarks. Call this before ND4J starts. */
+  static void keepNd4jStock() {
+    System.setProperty("tadpole.nd4j.enabled", "false");
   }
 
   static double medianMillis(String library) throws IOException, InterruptedException {
@@ -40,7 +45,6 @@ public final class StartUp {
       }
       millis[run] = (System.nanoTime() - start) / 1e6;
     }
-    Arrays.sort(millis);
-    return millis[RUNS / 2];
+    return Statistics.median(millis);
   }
 }

@@ -1,0 +1,135 @@
+package tadpole.comparison;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.memory.MemoryWorkspace;
+import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.factory.Nd4j;
+import tadpole.NDArray;
+import tadpole.Scope;
+import tadpole.Tadpole;
+import tadpole.nd4j.Nd4jArrays;
+
+class ConversionTest {
+  @ParameterizedTest
+  @EnumSource(Layout.class)
+  void anNdArraySharesAnINDArraysElements(Layout layout) {
+    for (DataType type : Trial.TYPES) {
+      INDArray theirs = layout.create(type, 3, 4).array();
+      try (Scope scope = Scope.open()) {
+        NDArray ours = Nd4jArrays.toTadpole(theirs);
+        theirs.putScalar(2, 1, 1);
+        ours.setLong(1, 1, 3);
+        assertArrayEquals(new int[] {0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 0}, ours.toIntArray());
+        assertEquals(1, theirs.getDouble(1, 3), type.name());
+
+        INDArray back = Nd4jArrays.toNd4j(ours.slice(1, 1, 4, 2).transpose());
+        assertEquals(type, back.dataType());
+        assertArrayEquals(
+            new double[][] {{0, 0, 1}, {0, 1, 0}}, back.toDoubleMatrix(), type.name());
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(tadpole.DataType.class)
+  void anINDArraySharesAnNdArraysElements(tadpole.DataType type) {
+    try (Scope scope = Scope.open()) {
+      NDArray ours = NDArray.zeros(type, 4, 6);
+      for (NDArray view :
+          new NDArray[] {ours, ours.transpose(), ours.slice(0, 1, 4).slice(1, 1, 6, 2)}) {
+        ours.fill(0).setLong(1, 2, 3);
+        INDArray theirs = Nd4jArrays.toNd4j(view);
+        theirs.putScalar(2, 0, 1);
+        assertEquals(1, view.getLong(2, 0));
+        // ND4J's own kernels trust the order and the element-wise stride.
+        assertArrayEquals(
+            view.toDoubleArray(),
+            Engine.STOCK
+                .run(() -> Nd4j.create(DataType.DOUBLE, view.shape()).assign(theirs))
+                .data()
+                .asDouble());
+      }
+    }
+  }
+
+  @Test
+  void scalarsAndEmptyArraysConvert() {
+    try (Scope scope = Scope.open()) {
+      assertEquals(Nd4j.scalar(2.5), Nd4jArrays.toNd4j(NDArray.full(tadpole.DataType.DOUBLE, 2.5)));
+      assertEquals(2.5, Nd4jArrays.toTadpole(Nd4j.scalar(2.5)).getDouble());
+      assertArrayEquals(
+          new long[] {0, 3},
+          Nd4jArrays.toNd4j(NDArray.zeros(tadpole.DataType.INT32, 0, 3)).shape());
+      assertArrayEquals(
+          new long[] {0, 3}, Nd4jArrays.toTadpole(Nd4j.create(DataType.INT32, 0, 3)).shape());
+      assertEquals(0, Nd4jArrays.toTadpole(Nd4j.empty()).length());
+    }
+  }
+
+  @Test
+  void lentMemoryOutlivesTheNdArrayAndThenIsFreed() throws InterruptedException {
+    long bytes = 1 << 24;
+    long before = Tadpole.hostBytesInUse();
+    INDArray row;
+    try (NDArray ours = NDArray.full(tadpole.DataType.INT8, 3, bytes / 4, 4)) {
+      row = Nd4jArrays.toNd4j(ours).getRow(5);
+    }
+    assertFalse(freedBelow(before + bytes / 2, 3));
+    assertEquals(12, row.sumNumber().intValue());
+    row = null;
+    assertTrue(freedBelow(before + bytes / 2, 500));
+  }
+
+  @Test
+  void borrowedMemoryOutlivesTheLastReferenceToTheINDArray() throws InterruptedException {
+    try (NDArray ours = Nd4jArrays.toTadpole(Nd4j.ones(1 << 23))) {
+      freedBelow(0, 3);
+      assertEquals(1, ours.getDouble(-1));
+    }
+  }
+
+  @Test
+  void aUseAfterTheINDArrayHasGoneThrows() {
+    try (Scope scope = Scope.open()) {
+      INDArray theirs = Nd4j.ones(4, 4);
+      NDArray view = Nd4jArrays.toTadpole(theirs).transpose();
+      theirs.close();
+      assertThrows(IllegalStateException.class, () -> view.add(1));
+      assertThrows(IllegalArgumentException.class, () -> Nd4jArrays.toTadpole(theirs));
+
+      NDArray inWorkspace;
+      try (MemoryWorkspace workspace = Nd4j.getWorkspaceManager().getAndActivateWorkspace("lent")) {
+        inWorkspace = Nd4jArrays.toTadpole(Nd4j.ones(3, 4).getRow(1));
+        assertEquals(4, inWorkspace.sum().getDouble());
+      }
+      assertThrows(IllegalStateException.class, inWorkspace::sum);
+    }
+  }
+
+  @Test
+  void whatTheOtherSideCannotDescribeIsRefused() {
+    try (Scope scope = Scope.open()) {
+      NDArray x = NDArray.of(new int[] {1, 2, 3});
+      assertThrows(IllegalArgumentException.class, () -> Nd4jArrays.toNd4j(x.slice(0, 2, 0, -1)));
+      assertThrows(IllegalArgumentException.class, () -> Nd4jArrays.toNd4j(x.broadcastTo(2, 3)));
+      assertThrows(IllegalArgumentException.class, () -> Nd4jArrays.toTadpole(Nd4j.create("text")));
+    }
+  }
+
+  private static boolean freedBelow(long bytes, int collections) throws InterruptedException {
+    for (int k = 0; k < collections && Tadpole.hostBytesInUse() >= bytes; k++) {
+      System.gc();
+      Thread.sleep(20);
+    }
+    return Tadpole.hostBytesInUse() < bytes;
+  }
+}

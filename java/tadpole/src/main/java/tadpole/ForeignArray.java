@@ -1,0 +1,54 @@
+package tadpole;
+
+import java.util.Arrays;
+
+/**
+ * An operand of a {@link ForeignChain}: host memory that another library owns, a number, or a
+ * temporary. It is for bindings such as tadpole-nd4j. Nothing can check an address, and a wrong one
+ * crashes the JVM.
+ */
+public final class ForeignArray {
+  /** The ordinals are read by src/jni/foreign.cpp. */
+  enum Kind {
+    MEMORY,
+    NUMBER,
+    TEMPORARY
+  }
+
+  private static final long[] NO_SHAPE_INFO = {};
+
+  final Kind kind;
+
+  /** An address, the bits of a double, or a name. */
+  final long data;
+
+  final long[] shapeInfo;
+
+  private ForeignArray(Kind kind, long data, long[] shapeInfo) {
+    this.kind = kind;
+    this.data = data;
+    this.shapeInfo = shapeInfo;
+  }
+
+  /**
+   * {@return the array whose first element is at an address} {@code shapeInfo} holds the 2 * rank +
+   * 4 words of docs/descriptors.md, and must not change afterwards.
+   */
+  public static ForeignArray at(long address, long[] shapeInfo) {
+    if (shapeInfo.length < 4
+        || shapeInfo.length % 2 != 0
+        || shapeInfo[0] != shapeInfo.length / 2 - 2) {
+      throw new IllegalArgumentException(Arrays.toString(shapeInfo) + " is no shapeInfo");
+    }
+    return new ForeignArray(Kind.MEMORY, address, shapeInfo);
+  }
+
+  /** {@return a DOUBLE of rank 0, for the y of a scalar op} */
+  public static ForeignArray number(double value) {
+    return new ForeignArray(Kind.NUMBER, Double.doubleToRawLongBits(value), NO_SHAPE_INFO);
+  }
+
+  static ForeignArray temporary(int name) {
+    return new ForeignArray(Kind.TEMPORARY, name, NO_SHAPE_INFO);
+  }
+}
