@@ -66,5 +66,17 @@ conda_env() {
   cp "$1" "$2/environment.yml"
 }
 
+# python_env FILE FOLDER: what Debian lacks comes from conda-forge, or on a machine without conda from PyPI, in the same
+# versions.
+python_env() {
+  if command -v micromamba mamba conda >/dev/null; then
+    conda_env "$1" "$2"
+  else
+    install_packages python3-venv
+    python3 -m venv "$2"
+    sed -n 's/^  - \(.*\)=/\1==/p' "$1" | xargs "$2/bin/pip" install --quiet
+  fi
+}
+
 # A path that the caller gave, as seen from the project's root.
 from_caller() { (cd "$caller_dir" && realpath --canonicalize-missing "$1"); }

@@ -82,7 +82,8 @@ endif()
 
 # A loop of one load, one operation and one store is otherwise bound by its own branch. Scheduling before register
 # allocation is what lets the chains of a long op take turns.
-set_source_files_properties(cpu/isa/binary_kernels.cpp cpu/isa/unary_kernels.cpp cpu/isa/converters.cpp PROPERTIES
+set_source_files_properties(cpu/isa/binary_kernels.cpp cpu/isa/unary_kernels.cpp cpu/isa/special_kernels.cpp
+  cpu/isa/converters.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-funroll-loops;--param=max-unroll-times=4;--param=max-unrolled-insns=64;-fschedule-insns;-fsched-pressure>")
 
 if(TADPOLE_CUDA)

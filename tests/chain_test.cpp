@@ -223,6 +223,15 @@ TEST_P(Chains, TheSplitNamesEachCallsPass) {
   EXPECT_THAT(result.toVector<int>(), ElementsAre(10, 8, 6, 4));
 }
 
+TEST_P(Chains, AnOutputThatNothingReadsNeedsNoMemory) {
+  const NDArray x = of({2}, {1, 2});
+  const tadpole_array unread = tadpole_temporary(1, 0);
+  const tadpole_array read = tadpole_temporary(2, 0);
+  execChain({callOf(TADPOLE_FIELD, TADPOLE_FIELD_OpChSign, {x, x}, {unread, read}),
+             callOf(TADPOLE_PAIRWISE, TADPOLE_PAIRWISE_Multiply, {x, read}, {x})});
+  EXPECT_THAT(x.toVector<int>(), ElementsAre(-1, -4));
+}
+
 TEST_P(Chains, ArraysCanBeExchanged) {
   ChainBuilder builder;
   const auto [a, b] = builder.arrays<2>();
@@ -343,6 +352,8 @@ TEST_P(Chains, AFaultAnywhereRunsNothing) {
   EXPECT_THAT(errorWith(callOf(TADPOLE_SCALAR, 63, {x, x}, {x})), HasSubstr("call 2: family scalar has no opNum 63"));
   EXPECT_THAT(errorWith(callOf(TADPOLE_PAIRWISE, TADPOLE_PAIRWISE_Axpy, {x, name}, {x})), HasSubstr("needs param p0"));
   EXPECT_THAT(errorWith(callOf(TADPOLE_PAIRWISE, TADPOLE_PAIRWISE_Add, {}, {name})), HasSubstr("do not follow"));
+  EXPECT_THAT(errorWith(callOf(TADPOLE_PAIRWISE, TADPOLE_PAIRWISE_Add, {x, empty(FLOAT32, {0})}, {described(x)})),
+              HasSubstr("leaves unwritten"));
   EXPECT_THAT(x.toVector<int>(), ElementsAre(1, 2, 3));
 
   EXPECT_THAT(errorOf([&] { execTransformSame(TADPOLE_TRANSFORM_SAME_Neg, described(x), x); }),

@@ -100,7 +100,8 @@ struct Heaviside : Map<1>, Projection {
   static constexpr Spec kSpec{
       .formula = "(tanh(p0 * p1) + tanh(p0 * (x - p1))) / D, where D = tanh(p0 * p1) + tanh(p0 * (1 - p1)); inputs: x",
       .accuracy = Accuracy::Compound,
-      .params = kParams};
+      .params = kParams,
+      .longChain = true};
   template <std::floating_point T>
   TADPOLE_OP static T op(const Constants& c, T x) {
     return (c.get<T>(kOffset) + math::tanh(c.get<T>(kBeta) * (x - c.get<T>(kEta)))) * c.get<T>(kScale);

@@ -3,18 +3,6 @@
 
 sources() { find "$@" -type f \( -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh' \); }
 
-# python_env FILE FOLDER: what Debian lacks comes from conda-forge, or on a machine without conda from PyPI, in the same
-# versions.
-python_env() {
-  if command -v micromamba mamba conda >/dev/null; then
-    conda_env "$1" "$2"
-  else
-    install_packages python3-venv
-    python3 -m venv "$2"
-    sed -n 's/^  - \(.*\)=/\1==/p' "$1" | xargs "$2/bin/pip" install --quiet
-  fi
-}
-
 stage_lint() {
   install_packages "${test_packages[@]}" clang-19 clang-format-19 clang-tidy-19 shellcheck
   sources bench examples include src tests | xargs clang-format-19 --dry-run --Werror

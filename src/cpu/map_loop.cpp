@@ -47,6 +47,31 @@ Operand operandOf(const Port& port, const Operand* operands, std::byte* const* s
   return Operand::memory(scratch != nullptr ? scratch[port.index] : nullptr, port.scratchType);
 }
 
+[[gnu::always_inline]] inline void runStep(const TileProgram::Step& step, void* const* registers, const bool* uniform,
+                                           std::int64_t blocks) {
+  const TileProgram::Register* used = step.registers;
+  if (step.kernel == nullptr) [[unlikely]] {
+    if (step.converter != nullptr) return step.converter(registers[used[0]], registers[used[1]], blocks);
+    std::memcpy(registers[used[1]], registers[used[0]], blocks * kBlock * step.copiedSize);
+    return;
+  }
+  MapTile tile;
+  tile.blocks = blocks;
+  tile.uniformY = uniform[used[1]];
+  tile.inputs[0] = registers[used[0]];
+  tile.inputs[1] = registers[used[1]];
+  tile.outputs[0] = registers[used[step.inputs]];
+  if (step.inputs > 2) [[unlikely]] {
+    for (int k = 2; k < step.inputs; ++k) tile.inputs[k] = registers[used[k]];
+    for (int k = 1; k < step.outputs; ++k) tile.outputs[k] = registers[used[step.inputs + k]];
+  }
+  step.kernel(tile, *step.constants);
+}
+
+[[gnu::always_inline]] inline void prefetch(std::span<const std::byte> memory) {
+  for (std::size_t at = 0; at < memory.size(); at += kLineBytes) __builtin_prefetch(memory.data() + at);
+}
+
 /// Asks for the inputs' next tiles. A core has room for few misses at a time, so it does that in several turns.
 class Prefetches {
  public:
@@ -156,55 +181,48 @@ void MapLoop::seek(const Axes& axes, const Operand* operands, std::int64_t start
   }
 }
 
-void MapLoop::runStep(const TileProgram::Step& step, std::int64_t blocks) {
-  const TileProgram::Register* used = step.registers;
-  if (step.kernel == nullptr) {
-    if (step.converter != nullptr) return step.converter(registers_[used[0]], registers_[used[1]], blocks);
-    std::memcpy(registers_[used[1]], registers_[used[0]], blocks * kBlock * step.copiedSize);
-    return;
+template <bool Chained>
+void MapLoop::runTiles(std::int64_t length) const {
+  // Copies, which no store of a kernel can seem to change.
+  const std::span reads(program_->reads.data(), program_->reads.size());
+  const std::span writes(program_->writes.data(), program_->writes.size());
+  const std::span steps(program_->steps.data(), Chained ? program_->steps.size() : 1);
+  TileReader* readers = readers_;
+  TileWriter* writers = writers_;
+  void** registers = registers_;
+  Prefetches prefetches(steps.size());
+
+  for (std::int64_t count = 0; length > 0; length -= count) {
+    count = writers[0].nextCount(std::min(length, capacity_));
+    prefetches.clear();
+    for (std::size_t k = 0; k < reads.size(); ++k) {
+      registers[reads[k].tile] = const_cast<void*>(readers[k].read(count));
+      Chained ? prefetches.add(readers[k].upcoming(count)) : prefetch(readers[k].upcoming(count));
+    }
+    for (std::size_t k = 0; k < writes.size(); ++k) {
+      if (writes[k].direct) registers[writes[k].tile] = writers[k].target(count);
+    }
+    for (const TileProgram::Step& step : steps) {
+      if constexpr (Chained) prefetches.takeTurn();
+      runStep(step, registers, uniform_, blocksOf(count));
+    }
+    for (std::size_t k = 0; k < writes.size(); ++k) writers[k].write(registers[writes[k].tile], count);
   }
-  MapTile tile;
-  tile.blocks = blocks;
-  tile.uniformY = uniform_[used[1]];
-  tile.inputs[0] = registers_[used[0]];
-  tile.inputs[1] = registers_[used[1]];
-  for (int k = 2; k < step.inputs; ++k) tile.inputs[k] = registers_[used[k]];
-  tile.outputs[0] = registers_[used[step.inputs]];
-  for (int k = 1; k < step.outputs; ++k) tile.outputs[k] = registers_[used[step.inputs + k]];
-  step.kernel(tile, *step.constants);
 }
 
 void MapLoop::run(const Axes& axes, const Operand* operands, std::int64_t start, std::int64_t length, Scratch scratch) {
   seek(axes, operands, start, length, scratch);
-  const std::span reads(program_->reads.data(), program_->reads.size());
-  const std::span writes(program_->writes.data(), program_->writes.size());
-  const std::span steps(program_->steps.data(), program_->steps.size());
+  if (program_->steps.size() == 1) return runTiles<false>(length);
+  if (!program_->steps.empty() || program_->reads.size() > 1 || program_->writes.size() > 1)
+    return runTiles<true>(length);
   // With nothing to compute, the one input converts straight into the output.
-  const bool copies = steps.empty() && reads.size() == 1 && writes.size() == 1;
-
-  Prefetches prefetches(steps.size());
-
+  TileReader& reader = readers_[0];
+  TileWriter& writer = writers_[0];
   for (std::int64_t count = 0; length > 0; length -= count) {
-    count = writers_[0].nextCount(std::min(length, capacity_));
-    prefetches.clear();
-    for (std::size_t k = 0; k < reads.size(); ++k) {
-      registers_[reads[k].tile] =
-          const_cast<void*>(readers_[k].read(count, copies ? writers_[0].target(count) : nullptr));
-      prefetches.add(readers_[k].upcoming(count));
-    }
-    if (copies) {
-      prefetches.takeTurn();
-      writers_[0].write(registers_[reads[0].tile], count);
-      continue;
-    }
-    for (std::size_t k = 0; k < writes.size(); ++k) {
-      if (writes[k].direct) registers_[writes[k].tile] = writers_[k].target(count);
-    }
-    for (const TileProgram::Step& step : steps) {
-      prefetches.takeTurn();
-      runStep(step, blocksOf(count));
-    }
-    for (std::size_t k = 0; k < writes.size(); ++k) writers_[k].write(registers_[writes[k].tile], count);
+    count = writer.nextCount(std::min(length, capacity_));
+    const void* tile = reader.read(count, writer.target(count));
+    prefetch(reader.upcoming(count));
+    writer.write(tile, count);
   }
 }
 

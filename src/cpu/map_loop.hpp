@@ -79,7 +79,9 @@ class MapLoop {
  private:
   void seek(const loops::Axes& axes, const loops::Operand* operands, std::int64_t start, std::int64_t length,
             Scratch scratch);
-  void runStep(const TileProgram::Step& step, std::int64_t blocks);
+  /// Unless `Chained`, the program has one step.
+  template <bool Chained>
+  void runTiles(std::int64_t length) const;
 
   const TileProgram* program_;
   int inputs_;

@@ -78,8 +78,9 @@ void run(const ReducePlan& plan) {
   const bool readsY = operands[ReducePlan::kY].source == loops::Source::Memory;
   const std::int64_t bytes =
       (operands[ReducePlan::kX].size() * (readsY ? 2 : 1)) + (plan.epilogue ? operands[ReducePlan::kZ].size() : 0);
-  const Execution execution = executionFor(
-      capped(plan.kept.length()) * std::min<std::int64_t>(plan.tad.length(), 1 << 22), bytes, plan.step.cost);
+  const std::int64_t tads = capped(plan.kept.length());
+  const Execution execution =
+      executionFor(tads * std::min(plan.tad.length(), capped(INT64_MAX) / tads), bytes, plan.step.cost);
   hasPasses(plan) ? runInSlabs(plan, execution) : runReduction(plan, execution);
 }
 

@@ -81,7 +81,7 @@ class TileReader {
 
   /// The next `count` elements, readable to the end of their last block. `target` may take them instead of a tile, if
   /// they fill whole blocks.
-  const void* read(std::int64_t count, void* target = nullptr) {
+  [[gnu::always_inline]] const void* read(std::int64_t count, void* target = nullptr) {
     if (period_ != 0) {
       const std::byte* tile = tile_ + (phase_ * tileSize_);
       phase_ += period_ != 1 ? count : 0;
@@ -99,7 +99,7 @@ class TileReader {
  private:
   [[nodiscard]] bool converts() const { return narrow_ != nullptr || convert_ != nullptr; }
 
-  const void* fetch(std::int64_t count, void* target = nullptr) {
+  [[gnu::noinline]] const void* fetch(std::int64_t count, void* target = nullptr) {
     if (adjacent_ && convert_ != nullptr && narrow_ == nullptr && cursor_.runLength() >= 4 * kBlock &&
         !cursor_.isOneRun())
       return fetchLongRuns(count);
@@ -180,7 +180,7 @@ class TileWriter {
     return convert_ == nullptr && isDirect(count) ? address() : tile_;
   }
 
-  void write(const void* tile, std::int64_t count) {
+  [[gnu::always_inline]] void write(const void* tile, std::int64_t count) {
     if (convert_ != nullptr) {
       void* to = isDirect(count) ? address() : raw_;
       convert_(tile, to, blocksOf(count));
@@ -191,12 +191,16 @@ class TileWriter {
       isa_->stream(tile, address(), count * size_);
       return cursor_.advance(count);
     }
+    scatter(tile, count);
+  }
+
+ private:
+  [[gnu::noinline]] void scatter(const void* tile, std::int64_t count) {
     cursor_.walk(count, [&](std::int64_t offset, const Grid& grid, std::int64_t done) {
       isa_->movers(size_).scatter(static_cast<const std::byte*>(tile) + (done * size_), data_ + (offset * size_), grid);
     });
   }
 
- private:
   /// The partial lines at the ends of a shorter run would outweigh those that can stream.
   static constexpr std::int64_t kLongRunBytes = 512;
 

@@ -22,27 +22,21 @@ struct Registers {
   T at[kCount];
 };
 
-/// The first element of each pack. At the end of a tile, some packs may be missing.
+/// The first element of each pack.
 template <int Packs>
 struct PackPlaces {
   int at[Packs];
-  bool present[Packs];
 };
 
-/// Calls visit(places) for this thread's share of a tile. A warp's threads stay together, so that the compiler can
-/// work out only once what is the same for all of them.
+/// Calls visit(places) for this thread's share of a tile. At the end of the tile, a pack may come twice.
 template <class T, int Packs, class Visit>
 __device__ __forceinline__ void forEachPass(int elements, Visit visit) {
   constexpr int kStep = kThreads * kPack<T>;
-  const int warpStart = __shfl_sync(~0U, threadIdx.x, 0) * kPack<T>;
 #pragma unroll 1
-  for (int start = 0; start + warpStart < elements; start += Packs * kStep) {
+  for (int first = threadIdx.x * kPack<T>; first < elements; first += Packs * kStep) {
     PackPlaces<Packs> places;
 #pragma unroll
-    for (int k = 0; k < Packs; ++k) {
-      places.at[k] = start + (threadIdx.x * kPack<T>)+(k * kStep);
-      places.present[k] = places.at[k] < elements;
-    }
+    for (int k = 0; k < Packs; ++k) places.at[k] = first + (k * kStep) < elements ? first + (k * kStep) : first;
     visit(places);
   }
 }
@@ -53,8 +47,7 @@ __device__ __forceinline__ void loadAs(int start, int mask, PackPlaces<Packs> pl
   const auto* tile = reinterpret_cast<const Stored*>(sharedTiles + start);
 #pragma unroll
   for (int k = 0; k < Packs; ++k) {
-    Elements<Stored, kPack<T>> stored;
-    if (places.present[k]) stored = *reinterpret_cast<const decltype(stored)*>(tile + (places.at[k] & mask));
+    const auto stored = *reinterpret_cast<const Elements<Stored, kPack<T>>*>(tile + (places.at[k] & mask));
 #pragma unroll
     for (int i = 0; i < kPack<T>; ++i) values.at[(k * kPack<T>)+i] = read(stored.at[i]);
   }
@@ -83,7 +76,7 @@ __device__ __forceinline__ void loadViewed(int start, DataType type, const View&
   const std::byte* tile = sharedTiles + start;
   if (view.packs != View::kScattered) {
 #pragma unroll
-    for (int k = 0; k < Packs; ++k) places.at[k] = places.present[k] ? indexIn(view, places.at[k]) : 0;
+    for (int k = 0; k < Packs; ++k) places.at[k] = indexIn(view, places.at[k]);
   }
   if (view.packs == View::kAdjacent && type == kDataTypeOf<T>)
     return loadAs<T>(start, ~0, places, values, [](T value) { return value; });
@@ -153,8 +146,7 @@ __device__ __forceinline__ void storeAs(std::byte* tile, PackPlaces<Packs> place
     Elements<Stored, kPack<T>> stored;
 #pragma unroll
     for (int i = 0; i < kPack<T>; ++i) stored.at[i] = convert<Stored>(values.at[(k * kPack<T>)+i]);
-    if (places.present[k])
-      *reinterpret_cast<decltype(stored)*>(reinterpret_cast<Stored*>(tile) + places.at[k]) = stored;
+    *reinterpret_cast<Elements<Stored, kPack<T>>*>(reinterpret_cast<Stored*>(tile) + places.at[k]) = stored;
   }
 }
 

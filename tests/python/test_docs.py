@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 SUFFIXES = {"c": ".c", "cpp": ".cpp", "fortran": ".f90", "java": ".java"}
-OTHER_LANGUAGES = {"cmake", "sh", "text", "xml"}
+OTHER_LANGUAGES = {"cmake", "mermaid", "sh", "text", "xml"}
 FENCE = re.compile(r"^ *```(\S*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 
 

@@ -122,10 +122,9 @@ class Fusion {
 
   bool finish() {
     FusedPlan& plan = *plan_;
-    // A temporary that nothing here reads is an output, also before the reads have been counted.
     const auto isStored = [&](const Access& access) {
       const Temporary* temporary = temporaries_->at(access.operand().data);
-      return access.written && (temporary == nullptr || temporary->reads > access.reads || access.reads == 0);
+      return access.written && (temporary == nullptr || temporary->reads > access.reads);
     };
     plan.inputs = static_cast<int>(inputs_.size());
     plan.outputs = static_cast<int>(std::ranges::count_if(accesses_, isStored));

@@ -195,6 +195,10 @@ void ChainRun::rehearse() {
       const Call call(calls_[index], *op, &rehearsal);
       if (makesNumber(call)) return computeNumber(index);
       execFamily(call);
+      for (const Array& output : call.outputs()) {
+        if (rehearsal.outcome == Rehearsal::kNothing && output.length != 0 && isStandIn(output.data))
+          fail(output, " is a temporary that the call leaves unwritten, since an operand is empty");
+      }
       if (rehearsal.scratchBytes > 0) scratchOfCall_[index] = temporaries_.add(rehearsal.scratchBytes, DataType::UINT8);
       addNodes(call, static_cast<int>(index), calls_[index].stream, temporaries_, nodes_);
       const auto noteWritten = [&](const Array& array) {

@@ -226,7 +226,7 @@ void accumulate(const Panel& given, States states, const Constants& givenConstan
       rows.yStep = 0;
     }
     if constexpr (TakesShortSums<Op, T>) {
-      if (Rows<T> rest = rows; count >= kShortRun && takeRuns<Op>(constants, lanes, rest, count / kShortRun)) {
+      if (Rows<T> rest = rows; count >= 2 * kShortRun && takeRuns<Op>(constants, lanes, rest, count / kShortRun)) {
         rows = rest;
         count %= kShortRun;
       } else {
