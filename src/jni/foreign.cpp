@@ -1,5 +1,8 @@
 // The native methods of tadpole.ForeignNative: calls on other libraries' memory, and loans of memory both ways.
+#include <omp.h>
+
 #include <array>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -69,6 +72,18 @@ class Calls {
   small_vector<std::array<tadpole_array, 3>, 16> operands_;
 };
 
+/// While it lives, the engine's default is to keep this thread's calls on this thread.
+class OneThread {
+ public:
+  OneThread() { omp_set_num_threads(1); }
+  ~OneThread() { omp_set_num_threads(before_); }
+  OneThread(const OneThread&) = delete;
+  OneThread& operator=(const OneThread&) = delete;
+
+ private:
+  int before_ = omp_get_max_threads();
+};
+
 jint typesNamed(std::string_view name) {
   jint types = 0;
   for (const DataType type : kCommonTypes) {
@@ -80,11 +95,13 @@ jint typesNamed(std::string_view name) {
 
 }  // namespace
 
-TADPOLE_FOREIGN(jboolean, tryRun, jlongArray chain, jint length) {
+TADPOLE_FOREIGN(jboolean, tryRun, jlongArray chain, jint length, jboolean startsThreads) {
   return guarded(env, [&]() -> jboolean {
     small_vector<std::int64_t, 512> words(length, boost::container::default_init);
     env->GetLongArrayRegion(chain, 0, length, words.data());
     const Calls calls({words.data(), words.size()});
+    std::optional<OneThread> alone;
+    if (startsThreads == 0) alone.emplace();
     const std::int32_t status = calls.run();
     if (status == TADPOLE_INVALID_ARGUMENT) return JNI_FALSE;
     check(status);

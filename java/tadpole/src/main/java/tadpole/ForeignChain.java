@@ -86,11 +86,13 @@ public final class ForeignChain {
   /**
    * Runs the calls.
    *
+   * @param startsThreads if false, they stay on this thread, unless {@link Tadpole#setThreads} has
+   *     named a count
    * @return false, with nothing written, if the engine refuses their shapes, types or params
    * @throws TadpoleException for any other failure
    */
-  public boolean tryRun() {
-    return ForeignNative.tryRun(words, length);
+  public boolean tryRun(boolean startsThreads) {
+    return ForeignNative.tryRun(words, length, startsThreads);
   }
 
   private static int wordsOf(ForeignArray array) {

@@ -11,7 +11,7 @@ final class ForeignNative {
 
   static native int[] acceptedTypes(int family);
 
-  static native boolean tryRun(long[] words, int length);
+  static native boolean tryRun(long[] words, int length, boolean startsThreads);
 
   static native long borrow(long address, long[] shapeInfo);
 

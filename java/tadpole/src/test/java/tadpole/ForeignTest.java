@@ -1,6 +1,7 @@
 package tadpole;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -43,8 +44,10 @@ class ForeignTest {
               NO_PARAMS);
     }
     chain.add(Ops.ReduceSame.FAMILY, Ops.ReduceSame.Sum, x, null, sums, new int[] {1}, NO_PARAMS);
-    assertTrue(chain.tryRun());
+    int threads = Tadpole.threads();
+    assertTrue(chain.tryRun(false));
     assertArrayEquals(new float[] {1, 2, 3, 4, 24, 26}, memory.toFloatArray());
+    assertEquals(threads, Tadpole.threads());
   }
 
   @Test
@@ -54,7 +57,7 @@ class ForeignTest {
         Ops.TransformSame.FAMILY, Ops.TransformSame.Neg, matrix, null, matrix, NO_AXES, NO_PARAMS);
     chain.add(
         Ops.TransformSame.FAMILY, Ops.TransformSame.Neg, matrix, null, sums, NO_AXES, NO_PARAMS);
-    assertFalse(chain.tryRun());
+    assertFalse(chain.tryRun(true));
     assertArrayEquals(new float[] {1, 2, 3, 4, 0, 0}, memory.toFloatArray());
   }
 

@@ -13,20 +13,19 @@ import tadpole.comparison.Training;
 
 /** Times a DL4J training step in JVMs with and without the jar, which take turns. */
 public final class UnderDl4j {
-  private static final int JVMS = 3;
-
   private UnderDl4j() {}
 
-  /** The argument is a regular expression for the names of {@link Network}. */
+  /** The arguments are a regular expression for the networks, and the JVMs per engine. */
   public static void main(String[] args) throws IOException, InterruptedException {
+    int jvms = args.length > 1 ? Integer.parseInt(args[1]) : 3;
     List<Double> leads = new ArrayList<>();
     for (Network network : Network.values()) {
       if (args.length > 0 && !network.name().matches("(?i)" + args[0])) {
         continue;
       }
-      double[] ours = new double[JVMS];
-      double[] stock = new double[JVMS];
-      for (int k = 0; k < JVMS; k++) {
+      double[] ours = new double[jvms];
+      double[] stock = new double[jvms];
+      for (int k = 0; k < jvms; k++) {
         stock[k] = stepMillis(false, network);
         ours[k] = stepMillis(true, network);
       }
@@ -43,10 +42,10 @@ public final class UnderDl4j {
       throws IOException, InterruptedException {
     int steps =
         switch (network) {
-          case DIGITS -> 2400;
-          case WIDE -> 100;
+          case DIGITS -> 400;
+          case WIDE -> 40;
           case RECURRENT -> 120;
-          case CONVOLUTIONAL -> 40;
+          case CONVOLUTIONAL -> 20;
         };
     double[] millis = Training.run(withJar, network, DataType.FLOAT, steps).millis();
     return Arrays.stream(millis).skip(steps / 2).average().orElseThrow();

@@ -17,6 +17,7 @@ final class Job {
   static final double[] NO_PARAMS = {};
 
   private final ForeignChain chain = new ForeignChain();
+  private long mostElements;
   private INDArray result;
   private INDArray scratch;
 
@@ -36,6 +37,7 @@ final class Job {
   }
 
   ForeignArray array(INDArray array) {
+    mostElements = Math.max(mostElements, array.length());
     return ForeignArray.at(Operands.addressOf(array), array.shapeInfoJava());
   }
 
@@ -90,7 +92,7 @@ final class Job {
   /** False, with nothing written, if the engine refuses the calls. */
   boolean tryRun() {
     try {
-      return chain.tryRun();
+      return chain.tryRun(Threads.mayStartFor(mostElements));
     } finally {
       if (scratch != null) {
         scratch.close();

@@ -102,7 +102,9 @@ public final class TadpoleExecutioner extends NativeOpExecutioner {
       }
     }
     OpCounts.count(op.opName(), false);
-    return super.exec(op, context);
+    INDArray[] outputs = super.exec(op, context);
+    Threads.noteStockOp(op.opName(), context);
+    return outputs;
   }
 
   @Override
