@@ -2,13 +2,17 @@
 
 #include <iostream>
 
+namespace {
+
 // Takes a tensor from another library, and gives it one back.
-static DLManagedTensorVersioned* rowSums(DLManagedTensorVersioned* tensor) {
+DLManagedTensorVersioned* rowSums(DLManagedTensorVersioned* tensor) {
   const tadpole::NDArray x = tadpole::fromDLPack(tensor, nullptr, TADPOLE_READ_ONLY);
   const tadpole::NDArray sums(x.type(), x.extents().first(1), x.place());
   tadpole::execReduceSame(TADPOLE_REDUCE_SAME_Sum, x, sums, {.dimensions = {1}});
   return tadpole::toDLPack(sums);
 }
+
+}  // namespace
 
 int main() {
   using namespace tadpole;

@@ -30,6 +30,14 @@ Values oneHot(std::int64_t count, std::int64_t index) {
   return tabulate(count, [index](std::int64_t k) { return k == index; });
 }
 
+TEST_P(Cases, IdentityComputesInThePromotedTypeButAssignDoesNot) {
+  for (const Layout layout : {Layout::Dense, Layout::Sliced}) {
+    const Tensor x(INT64, {2}, Values{-8, 0x1p60L + 1}, layout);
+    EXPECT_TRUE(agree(run({"transform_same", "Identity", {x}, {Tensor(UINT64, {2})}}), {0, 0x1p60L}));
+    EXPECT_TRUE(agree(run({"transform_any", "Assign", {x}, {Tensor(UINT64, {2})}}), {0x1p64L - 8, 0x1p60L + 1}));
+  }
+}
+
 TEST_P(Cases, ScalarOnColumnView) {
   const Tensor buffer(FLOAT32, {20}, counting(20, 10));
   const Tensor x = buffer.view({4, 2}, {5, 1}, 2);

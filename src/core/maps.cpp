@@ -199,6 +199,10 @@ void execElementwise(const Call& call) {
   Device device = call.device();
   MapPlan plan;
   call.prepare(plan.step, computeTypeOf(call, call.inputs()));
+  // The loops copy by converting x straight to z. UINT64 and a signed integer must meet in DOUBLE, as in any other op.
+  if (plan.step.op == loops::kIdentity && isInteger(call.x().type) && isInteger(call.z().type) &&
+      isFloat(plan.step.type))
+    plan.step.op = findOp(TADPOLE_TRANSFORM_SAME, TADPOLE_TRANSFORM_SAME_Floor).kernel;
   if (call.hasEmptyOperand() || (call.dimensions().empty() && tryDense(call, plan.step))) return;
 
   setOperands(call, plan);

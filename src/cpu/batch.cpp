@@ -326,17 +326,35 @@ States BatchReducer::reduceAlongTads(const Batch& batch) {
   return spare_;
 }
 
+/// Ragged columns get one more group, which overlaps the one before but has states of its own.
+void BatchReducer::accumulateRagged(Panel panel, std::int64_t columns, States states) {
+  const States last = states.from(panel.groups * lanes_);
+  for (PanelOperand* operand : {&panel.x, &panel.y}) {
+    if (operand->groupStep != 0)
+      operand->data = static_cast<const std::byte*>(operand->data) + ((columns - lanes_) * size_);
+  }
+  panel.groups = 1;
+  panel.aheadStep = 0;
+  accumulate(panel, last);
+}
+
+bool BatchReducer::isCachedInPlace(const Batch& batch) const {
+  const Axis& columns = batch.kept.back();
+  const auto isAdjacent = [&](int role) {
+    return !reads(role) || (converters_[role] == nullptr && columns.strides[role] == 1);
+  };
+  return !streams_ && columns.extent == batch.kept.length() && columns.extent >= lanes_ && isAdjacent(kX) &&
+         isAdjacent(kY);
+}
+
 void BatchReducer::accumulateColumns(const Batch& batch, const std::int64_t* offsets, std::int64_t firstRow,
                                      States states) {
   const Axis& run = batch.tad.back();
   const std::int64_t columns = batch.kept.length();
   const bool listed = columns != batch.kept.back().extent;
-  const auto isAdjacent = [&](int role) {
-    return !reads(role) || (converters_[role] == nullptr && batch.kept.back().strides[role] == 1);
-  };
-  const bool isInPlace = !listed && columns >= lanes_ && isAdjacent(kX) && isAdjacent(kY);
+  const bool isCached = isCachedInPlace(batch);
   const std::int64_t mostRows =
-      std::max(kPanelElements / std::max(columns, lanes_), streams_ || !isInPlace ? kLeastRows : kCachedRows);
+      std::max(kPanelElements / std::max(columns, lanes_), isCached ? kCachedRows : kLeastRows);
   for (std::int64_t row = firstRow, rows = 0; row < run.extent; row += rows) {
     rows = std::min(mostRows, run.extent - row);
     Panel panel{{}, {}, std::max<std::int64_t>(columns >> __builtin_ctzll(lanes_), 1), rows, 0, 0};
@@ -360,20 +378,10 @@ void BatchReducer::accumulateColumns(const Batch& batch, const std::int64_t* off
     const std::int64_t span = rows * columns;
     const bool isRun =
         !listed && (rows - 1) * run.strides[kX] + ((columns - 1) * batch.kept.back().strides[kX]) == span - 1;
-    if (isRun && (streams_ || !isInPlace)) lookAhead(panel, batch, offsets[kX] + (row * run.strides[kX]) + span, span);
+    if (isRun && !isCached) lookAhead(panel, batch, offsets[kX] + (row * run.strides[kX]) + span, span);
     accumulate(panel, states);
 
-    // Ragged columns get one more group, which overlaps the one before but has states of its own.
-    if (columns > panel.groups * lanes_) {
-      const States last = states.from(panel.groups * lanes_);
-      for (PanelOperand* operand : {&panel.x, &panel.y}) {
-        if (operand->groupStep != 0)
-          operand->data = static_cast<const std::byte*>(operand->data) + ((columns - lanes_) * size_);
-      }
-      panel.groups = 1;
-      panel.aheadStep = 0;
-      accumulate(panel, last);
-    }
+    if (columns > panel.groups * lanes_) accumulateRagged(panel, columns, states);
   }
 }
 

@@ -68,6 +68,9 @@ class BatchReducer {
   static void lookAhead(Panel& panel, const Batch& batch, std::int64_t offset, std::int64_t elements);
   void accumulate(Panel panel, States states);
   void accumulateGathered(const Batch& batch);
+  void accumulateRagged(Panel panel, std::int64_t columns, States states);
+  /// Whether columns are in the cache, and the kernel can read them where they are.
+  [[nodiscard]] bool isCachedInPlace(const Batch& batch) const;
   void accumulateColumns(const Batch& batch, const std::int64_t* offsets, std::int64_t firstRow, States states);
   std::int64_t accumulateFolded(const Batch& batch, const std::int64_t* offsets);
 

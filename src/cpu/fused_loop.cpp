@@ -211,8 +211,8 @@ class FusedLoop {
     return ((((batch / innerBoxes_) * pieces_) + piece) * innerBoxes_) + (batch % innerBoxes_);
   }
 
-  void reducePiece(Worker& worker, const PartedReductions& reductions, std::int64_t batch, std::int64_t part,
-                   bool isFirst) const {
+  static void reducePiece(Worker& worker, const PartedReductions& reductions, std::int64_t batch, std::int64_t part,
+                          bool isFirst) {
     const Parted* reduction = reductions.data();
     worker.run([&](const ReducePlan& plan, const Execution& execution) {
       const ReduceKernels& kernels = *reduction->kernels;

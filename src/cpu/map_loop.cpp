@@ -80,7 +80,7 @@ class Prefetches {
   void clear() { count_ = 0; }
   void add(std::span<const std::byte> memory) {
     if (memory.empty() || count_ == loops::kMaxOperands) return;
-    const std::size_t lines = ceilDiv<std::size_t>(memory.size() * share_, kWhole * kLineBytes);
+    const auto lines = ceilDiv<std::size_t>(memory.size() * share_, kWhole * kLineBytes);
     streams_[count_++] = {memory.data(), memory.data() + memory.size(), lines * kLineBytes};
   }
 

@@ -9,6 +9,7 @@
 namespace tadpole::cpu {
 
 /// What the loop does with each tile. A register is the address of a tile, and is set once for each.
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector into one of its own size allocates nothing.
 struct TileProgram {
   using Register = std::uint16_t;
 

@@ -9,6 +9,7 @@
 
 namespace tadpole::cpu {
 
+// NOLINTNEXTLINE(bugprone-exception-escape): as for its program.
 struct Stage {
   loops::Instruction::Kind kind;
   std::span<const loops::Instruction> instructions;

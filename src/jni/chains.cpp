@@ -78,7 +78,8 @@ TADPOLE_NATIVE(jint, runChain, jlong chain, jlongArray arrays, jdoubleArray numb
     for (const jlong handle : handles.list()) {
       if (lead == nullptr || lead->place().device == 0) lead = &arrayAt(handle);
     }
-    const boost::container::small_vector<Scalar<double>, 8> scalars(values.list().begin(), values.list().end());
+    boost::container::small_vector<Scalar<double>, 8> scalars;
+    for (const double value : values.list()) scalars.emplace_back(value);
     boost::container::small_vector<tadpole_array, 16> arguments;
     for (const jlong handle : handles.list()) arguments.push_back(operandFor(*lead, handle));
     for (const Scalar<double>& scalar : scalars) arguments.push_back(scalar);

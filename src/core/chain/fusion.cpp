@@ -190,7 +190,7 @@ class Fusion {
   }
 
   /// A map's 16-bit temporary stays in FLOAT32, unless it is the point of a cast.
-  [[nodiscard]] DataType resultTypeOf(const Node& node, int slot) const {
+  [[nodiscard]] static DataType resultTypeOf(const Node& node, int slot) {
     const Operand& output = node.operands[slot];
     const bool stays = node.kind == Node::kMap && isHalf(output.type) && node.step.type == DataType::FLOAT32 &&
                        node.step.op != loops::kIdentity && isStandIn(output.data);

@@ -26,7 +26,8 @@ bool matchButForUnitAxes(std::span<const std::int64_t> a, std::span<const std::i
   for (const std::int64_t extent : a) {
     if (extent == 1) continue;
     other = std::find_if(other, b.end(), [](std::int64_t next) { return next != 1; });
-    if (other == b.end() || *other++ != extent) return false;
+    if (other == b.end() || *other != extent) return false;
+    ++other;
   }
   return std::all_of(other, b.end(), [](std::int64_t next) { return next == 1; });
 }
