@@ -68,8 +68,10 @@ Operand operandOf(const Port& port, const Operand* operands, std::byte* const* s
   step.kernel(tile, *step.constants);
 }
 
+/// By a moving pointer: on Zen 3, prefetches from a base and an index make a map a fifth slower.
 [[gnu::always_inline]] inline void prefetch(std::span<const std::byte> memory) {
-  for (std::size_t at = 0; at < memory.size(); at += kLineBytes) __builtin_prefetch(memory.data() + at);
+  for (const std::byte *next = memory.data(), *end = next + memory.size(); next < end; next += kLineBytes)
+    __builtin_prefetch(next);
 }
 
 /// Asks for the inputs' next tiles. A core has room for few misses at a time, so it does that in several turns.

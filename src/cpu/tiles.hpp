@@ -71,11 +71,11 @@ class TileReader {
 
   [[nodiscard]] bool isUniform() const { return period_ == 1; }
 
-  /// After read(count): the memory of about the next tile, if it is worth asking for while this one is worked on.
+  /// After read(count): the memory of a tile or two ahead, if it is worth asking for while this one is worked on.
   [[nodiscard]] std::span<const std::byte> upcoming(std::int64_t count) const {
     if (!prefetches_) return {};
     const std::int64_t bytes = count * size_;
-    return {operand_.data + (cursor_.offset() * size_) + std::max<std::int64_t>(kStreamPieceBytes - bytes, 0),
+    return {operand_.data + (cursor_.offset() * size_) + std::max<std::int64_t>((2 * kStreamPieceBytes) - bytes, 0),
             static_cast<std::size_t>(bytes)};
   }
 

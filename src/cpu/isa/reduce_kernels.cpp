@@ -123,7 +123,11 @@ struct Rows {
   std::int64_t aheadStep;
 
   TADPOLE_OP void advance(int rows) {
-    for (int k = 0; k < rows && (rows == 1 || aheadStep != 0); ++k) __builtin_prefetch(ahead += aheadStep);
+    for (int k = 0; k < rows && (rows == 1 || aheadStep != 0); ++k) {
+      __builtin_prefetch(ahead);
+      ahead += aheadStep;
+      asm("" : "+r"(ahead));  // keeps it a moving pointer, from which Zen 3 prefetches far better than from an index
+    }
     x += rows * xStep;
     y += rows * yStep;
   }
@@ -226,7 +230,7 @@ void accumulate(const Panel& given, States states, const Constants& givenConstan
       rows.yStep = 0;
     }
     if constexpr (TakesShortSums<Op, T>) {
-      if (Rows<T> rest = rows; count >= 2 * kShortRun && takeRuns<Op>(constants, lanes, rest, count / kShortRun)) {
+      if (Rows<T> rest = rows; count >= 3 * kShortRun && takeRuns<Op>(constants, lanes, rest, count / kShortRun)) {
         rows = rest;
         count %= kShortRun;
       } else {
