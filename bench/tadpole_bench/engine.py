@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import torch
 
@@ -47,7 +47,7 @@ class OpInfo(ctypes.Structure):
     )
 
 
-Operand = torch.Tensor | Array
+Operand: TypeAlias = torch.Tensor | Array
 
 
 @dataclass

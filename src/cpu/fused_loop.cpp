@@ -200,7 +200,7 @@ class FusedLoop {
   }
 
   void runWhole() const {
-    forEach(boxes_.count(), execution_.threads, [this](Worker& worker, std::int64_t box) {
+    forEach(boxes_.count(), execution_.threads, [](Worker& worker, std::int64_t box) {
       worker.select(box);
       worker.run(runReduction);
     });
