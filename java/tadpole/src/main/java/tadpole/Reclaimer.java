@@ -16,6 +16,7 @@ final class Reclaimer {
   private static final long HANDLE_BYTES = 256;
 
   private static final long PATIENCE_NANOS = 2_000_000;
+  private static final long LONG_PATIENCE_NANOS = 50_000_000;
   private static final AtomicLong HANDLES = new AtomicLong();
 
   /** The least that was in use since the last collection. */
@@ -60,17 +61,26 @@ final class Reclaimer {
   static synchronized void collect() {
     long found = bytesInUse();
     System.gc();
-    long before;
-    long after = HANDLES.get();
-    do {
-      before = after;
-      LockSupport.parkNanos(PATIENCE_NANOS);
-      after = HANDLES.get();
-    } while (after < before);
+    awaitCleaner(PATIENCE_NANOS);
+    // On a busy machine the Cleaner may not have had a turn yet, which must not pass for no
+    // garbage.
+    if (found - bytesInUse() < LEAST_GROWTH / 4) {
+      awaitCleaner(LONG_PATIENCE_NANOS);
+    }
     lowWater = bytesInUse();
     long most = Math.max(LEAST_GROWTH, Runtime.getRuntime().maxMemory());
     allowedGrowth =
         found - lowWater < LEAST_GROWTH / 4 ? Math.min(2 * allowedGrowth, most) : LEAST_GROWTH;
+  }
+
+  private static void awaitCleaner(long patienceNanos) {
+    long before;
+    long after = HANDLES.get();
+    do {
+      before = after;
+      LockSupport.parkNanos(patienceNanos);
+      after = HANDLES.get();
+    } while (after < before);
   }
 
   private static long bytesInUse() {
