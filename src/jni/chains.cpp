@@ -1,4 +1,6 @@
 // The native methods of chains. A run's arguments are its arrays, and then its numbers.
+#include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "jni/support.hpp"
@@ -74,18 +76,17 @@ TADPOLE_NATIVE(jint, runChain, jlong chain, jlongArray arrays, jdoubleArray numb
   return guarded(env, [&] {
     const Longs handles(env, arrays);
     const Doubles values(env, numbers);
-    const NDArray* lead = nullptr;
-    for (const jlong handle : handles.list()) {
-      if (lead == nullptr || lead->place().device == 0) lead = &arrayAt(handle);
-    }
+    const List<std::int64_t> all = handles.list();
+    const auto onGpu = std::ranges::find_if(all, [](jlong handle) { return arrayAt(handle).place().device != 0; });
     boost::container::small_vector<Scalar<double>, 8> scalars;
     for (const double value : values.list()) scalars.emplace_back(value);
     boost::container::small_vector<tadpole_array, 16> arguments;
-    for (const jlong handle : handles.list()) arguments.push_back(operandFor(*lead, handle));
+    for (const jlong handle : all)
+      arguments.push_back(operandFor(arrayAt(onGpu != all.end() ? *onGpu : handle), handle));
     for (const Scalar<double>& scalar : scalars) arguments.push_back(scalar);
 
     const List<tadpole_array> list(arguments.data(), arguments.size());
-    const Options options{.stream = lead != nullptr ? lead->place().stream : nullptr};
+    const Options options{.stream = onGpu != all.end() ? arrayAt(*onGpu).place().stream : nullptr};
     if (passOfCall == nullptr) {
       chainAt(chain).run(list, options);
       return 0;
