@@ -19,8 +19,8 @@ check_example_project() {
   project=$(mktemp --directory)
   cp -r java/example/. "$project"
   mvn --batch-mode --quiet --file "$project/pom.xml" compile exec:java | grep -F '[5.5, 8.0]'
-  mvn --batch-mode --quiet --file "$project/pom.xml" exec:java -Dmain=Adam | grep -F '[300.0, -100.0, 200.0]'
-  mvn --batch-mode --quiet --file "$project/pom.xml" exec:java -Dmain=Standardise | grep -F '[-1.0, 0.0, 1.0]'
+  mvn --batch-mode --quiet --file "$project/pom.xml" exec:java -Dmain=Adam | grep -F '[ 300.0, -100.0,  200.0]'
+  mvn --batch-mode --quiet --file "$project/pom.xml" exec:java -Dmain=Standardise | grep -F '[-1.0,  0.0,  1.0]'
   rm -r "$project"
 }
 

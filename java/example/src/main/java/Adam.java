@@ -26,7 +26,7 @@ public class Adam {
         double rate = 0.1 * Math.sqrt(1 - Math.pow(0.999, step)) / (1 - Math.pow(0.9, step));
         update.run(new double[] {rate}, w, w.sub(target, g), m, v);
       }
-      System.out.println(w.mul(100).round()); // [300.0, -100.0, 200.0]
+      System.out.println(w.mul(100).round()); // [ 300.0, -100.0,  200.0]
     }
   }
 }

@@ -20,7 +20,7 @@ public class Standardise {
       NativeOps.execScalar(Ops.Scalar.Multiply, x, 0.5, z);
       NativeOps.execIsMax(Ops.IsMax.IndexMax, x, marks, 1);
       System.out.println(marks);
-      System.out.println(standardised(z).select(1, 0)); // [-1.0, 0.0, 1.0]
+      System.out.println(standardised(z).select(1, 0)); // [-1.0,  0.0,  1.0]
     }
   }
 }
