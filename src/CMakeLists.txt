@@ -55,7 +55,11 @@ set_target_properties(tadpole PROPERTIES
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include/tadpole SYMBOLIC)
 target_include_directories(tadpole SYSTEM INTERFACE ${Boost_INCLUDE_DIRS})
-target_compile_features(tadpole INTERFACE cxx_std_20)
+# CMake cannot resolve a C++ feature for the targets of a parent project that has only C or Fortran.
+get_directory_property(root_has_cxx DIRECTORY ${CMAKE_SOURCE_DIR} DEFINITION CMAKE_CXX_COMPILER_LOADED)
+if(root_has_cxx)
+  target_compile_features(tadpole INTERFACE cxx_std_20)
+endif()
 target_include_directories(tadpole INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 
 # An inline function of the standard library may be compiled for several ISAs, and the linker keeps the first copy. So
