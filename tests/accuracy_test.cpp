@@ -78,6 +78,24 @@ TEST_P(Accuracy, WholePowersAreExact) {
   const Tensor x(FLOAT32, {6}, {3, 10, 2, -5, 7, 16});
   const Tensor y(FLOAT32, {6}, {2, 2, 20, 2, 0, 2});
   EXPECT_EQ(run({"pairwise", "Pow", {x, y}, {Tensor(FLOAT32, {6})}}), (Values{9, 100, 1 << 20, 25, 1, 256}));
+
+  Values bases;
+  Values exponents;
+  Values powers;
+  for (int base = 2; base < 4096; ++base) {
+    Real exponent = 1;
+    for (Real power = base; power < 0x1p24L; power *= base, ++exponent) {
+      bases.push_back(base);
+      exponents.push_back(exponent);
+      powers.push_back(power);
+    }
+  }
+  const Extents extents{std::ssize(powers)};
+  EXPECT_EQ(run({"pairwise",
+                 "Pow",
+                 {Tensor(FLOAT32, extents, bases), Tensor(FLOAT32, extents, exponents)},
+                 {Tensor(FLOAT32, extents)}}),
+            powers);
 }
 
 /// Each op with a name of the form XDerivative or XBackward, against central differences of X.

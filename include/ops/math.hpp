@@ -6,6 +6,7 @@
 #include "math/division.hpp"
 #include "math/exponential.hpp"
 #include "math/incomplete_gamma.hpp"
+#include "math/power.hpp"
 
 #ifdef __CUDACC__
 #define TADPOLE_ELEMENTARY std
@@ -48,14 +49,19 @@ TADPOLE_OP T tanh(T x) {
 
 #ifdef __CUDACC__
 TADPOLE_CALLED double calledPow(double x, double y) { return std::pow(x, y); }
+TADPOLE_CALLED float calledPow(float x, float y) { return simd::pow(x, y); }
 #endif
 
 template <std::floating_point T>
 TADPOLE_OP T pow(T x, T y) {
-#ifdef __CUDA_ARCH__
-  if constexpr (!kIsFloat32<T>) return calledPow(x, y);
+#ifdef __CUDACC__
+  if constexpr (kIsFloat32<T>) {
+    if (simd::hasNormalPower(x, y)) return simd::normalPower(x, y);
+  }
+  return calledPow(x, y);
+#else
+  return simd::pow(x, y);
 #endif
-  return TADPOLE_ELEMENTARY::pow(x, y);
 }
 
 /// exp for x <= 40.

@@ -99,7 +99,8 @@ class Params {
   Constants* constants_;
 };
 
-/// The base of a map op. Its `op` takes that many values, after the Constants if it has any.
+/// The base of a map op. Its `op` takes that many values, after the Constants if it has any. It may add a struct
+/// `Shortcut`, whose `op` gives the same bits on the CPU in fewer steps, for the values that it `serves`.
 template <int Inputs>
 struct Map {
   static constexpr int kInputs = Inputs;

@@ -17,6 +17,13 @@ struct Pow : Binary {
     const T power = math::pow(x, y);
     return y == kCheapY ? math::multiply(x, x) : power;
   }
+  struct Shortcut {
+    template <std::same_as<float> T>
+    TADPOLE_OP static bool serves(T x, T y) {
+      return math::simd::hasNormalPower(x, y) & (y != kCheapY);
+    }
+    TADPOLE_OP static float op(float x, float y) { return math::simd::normalPower(x, y); }
+  };
 };
 
 struct ReversePow : Binary {

@@ -26,7 +26,7 @@ TADPOLE_OP T erfcOfMagnitude(T x) {
   const T divisor = 1 + (2 * a);
   const T aboveOne = mulAdd(gaussian.fraction, excess, gaussian.fraction + excess);
   const T quotient = (1 + aboveOne) / divisor;
-  return gaussian.scale(quotient - (quotient * sumError(T{1}, 2 * a, divisor) / divisor));
+  return scaled(quotient - (quotient * sumError(T{1}, 2 * a, divisor) / divisor), gaussian.exponent);
 }
 
 template <class T>

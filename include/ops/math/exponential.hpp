@@ -1,11 +1,8 @@
-// exp, log, pow and the hyperbolic functions for the CPU: inline and branch-free, so that they overlap with memory
+// exp, log and the hyperbolic functions, mainly for the CPU: inline and branch-free, so that they overlap with memory
 // traffic. Each is within 4 ULP over its whole domain. The polynomials are Chebyshev fits on the stated intervals.
 #pragma once
 
 #include "basic.hpp"
-#ifndef __CUDACC__
-#include "vector_libm.hpp"
-#endif
 
 namespace tadpole::math::simd {
 
@@ -29,33 +26,44 @@ TADPOLE_OP T powerOfTwo(Bits<T> n) {
   return bitCast<T>((n + kExponentBias<T>) << kFractionBits<T>);
 }
 
+/// value * 2^(n + extra), in two steps so that it can overflow or end up subnormal.
+template <class T>
+TADPOLE_OP T scaled(T value, Bits<T> n, int extra = 0) {
+  const Bits<T> half = n >> 1;
+  return value * powerOfTwo<T>(half) * powerOfTwo<T>(n - half + extra);
+}
+
+/// (exp(r) - 1 - r) / r^2 for |r| <= ln(2) / 2
+template <class T>
+TADPOLE_OP T expTail(T r) {
+  if constexpr (kIsFloat32<T>) {
+    return polynomial(r, kExpTail[0], kExpTail[1], kExpTail[2], kExpTail[3], kExpTail[4]);
+  } else {
+    return polynomial(r, 2.09147553258932e-09, 2.5105312729622103e-08, 2.755727347871858e-07, 2.755725517000089e-06,
+                      2.480158732567746e-05, 0.0001984126987500228, 0.0013888888888883711, 0.008333333333326084,
+                      0.04166666666666667, 0.1666666666666667, 0.5);
+  }
+}
+
 /// exp(x + correction) = (1 + fraction) * 2^exponent.
 template <class T>
 struct ExpParts {
+  /// x + correction - exponent * ln(2), of at most ln(2) / 2.
+  T r;
   T fraction;
   Bits<T> exponent;
 
   TADPOLE_OP explicit ExpParts(T x, T correction = -T{0}) {
     const T shifted = mulAdd(x, static_cast<T>(kLog2E), kRounder<T>);
     const T n = shifted - kRounder<T>;
-    const T r = mulAdd(n, -kLn2Low<T>, mulAdd(n, -kLn2High<T>, x)) + correction;
-    T tail;  // (exp(r) - 1 - r) / r^2 for |r| <= ln(2) / 2
-    if constexpr (kIsFloat32<T>) {
-      tail = polynomial(r, kExpTail[0], kExpTail[1], kExpTail[2], kExpTail[3], kExpTail[4]);
-    } else {
-      tail = polynomial(r, 2.09147553258932e-09, 2.5105312729622103e-08, 2.755727347871858e-07, 2.755725517000089e-06,
-                        2.480158732567746e-05, 0.0001984126987500228, 0.0013888888888883711, 0.008333333333326084,
-                        0.04166666666666667, 0.1666666666666667, 0.5);
-    }
-    fraction = mulAdd(r * r, tail, r);
+    r = mulAdd(n, -kLn2Low<T>, mulAdd(n, -kLn2High<T>, x)) + correction;
+    fraction = mulAdd(r * r, expTail(r), r);
     exponent = bitCast<Bits<T>>(shifted);
   }
 
-  /// value * 2^(exponent + extra), in two steps so that it can overflow or end up subnormal.
-  [[nodiscard]] TADPOLE_OP T scale(T value, int extra = 0) const {
-    const Bits<T> half = exponent >> 1;
-    return value * powerOfTwo<T>(half) * powerOfTwo<T>(exponent - half + extra);
-  }
+  /// 1 + fraction, in a step less.
+  [[nodiscard]] TADPOLE_OP T mantissa() const { return polynomial(r, expTail(r), 1, 1); }
+  [[nodiscard]] TADPOLE_OP T value(int extraExponent = 0) const { return scaled(mantissa(), exponent, extraExponent); }
 
   /// exp(x) - 1, where 2^exponent is normal.
   [[nodiscard]] TADPOLE_OP T minusOne() const {
@@ -71,15 +79,26 @@ inline constexpr T kExpLimit = kIsFloat32<T> ? 105 : 750;
 template <class T>
 TADPOLE_OP T exp(T x) {
   const ExpParts<T> parts(clamp(x, -kExpLimit<T>, kExpLimit<T>));
-  return parts.scale(1 + parts.fraction);
+  return parts.value();
 }
 
-/// exp for x <= 40. There one scaling is enough, if 2^-64 of it goes into the coefficients.
+/// Up to this size of x, exp(x) is a normal number.
+template <class T>
+inline constexpr T kExpNormal = kIsFloat32<T> ? 86 : 700;
+
+/// The bits of exp(x), for |x| <= kExpNormal.
+template <class T>
+TADPOLE_OP T normalExp(T x) {
+  const ExpParts<T> parts(x);
+  return bitCast<T>(bitCast<Bits<T>>(parts.mantissa()) + (parts.exponent << kFractionBits<T>));
+}
+
+/// The bits of exp(x), for x <= 40. There one scaling is enough, if 2^-65 of it goes into the coefficients.
 template <class T>
 TADPOLE_OP T expOfModest(T x) {
   if constexpr (kIsFloat32<T>) {
-    constexpr float kLifted = kRounder<float> + kExponentBias<float> + 64;
-    constexpr float kDown = 0x1p-64F;
+    constexpr float kLifted = kRounder<float> + kExponentBias<float> + 65;  // even, so that ties round as in exp
+    constexpr float kDown = 0x1p-65F;
     const float v = atLeast(x, -kExpLimit<float>);
     const float shifted = mulAdd(v, static_cast<float>(kLog2E), kLifted);
     const float n = shifted - kLifted;
@@ -89,14 +108,14 @@ TADPOLE_OP T expOfModest(T x) {
     return fraction * bitCast<float>(bitCast<std::uint32_t>(shifted) << kFractionBits<float>);
   } else {
     const ExpParts<T> parts(atLeast(x, -kExpLimit<T>));
-    return parts.scale(1 + parts.fraction);
+    return parts.value();
   }
 }
 
 template <class T>
 TADPOLE_OP T expm1(T x) {
   const ExpParts<T> parts(clamp(x, -kExpNegligible<T>, kExpLimit<T>));
-  const T large = parts.scale(1 + parts.fraction);
+  const T large = parts.value();
   const T small = parts.minusOne();
   return copysign(x > kExpNegligible<T> ? large : small, x);
 }
@@ -107,11 +126,12 @@ struct LogParts {
   T fraction;
   T exponent;
 
-  TADPOLE_OP explicit LogParts(T x) {
+  /// It takes fewer steps for an x that is known to be normal.
+  TADPOLE_OP explicit LogParts(T x, bool isNormal = false) {
     using Word = Bits<T>;
     constexpr T kTwoToFractionBits = static_cast<T>(Word{1} << kFractionBits<T>);
     const auto rootOfHalf = bitCast<Word>(static_cast<T>(0.70710678118654752440));
-    const bool subnormal = x < kMinNormal<T>;
+    const bool subnormal = !isNormal && x < kMinNormal<T>;
     const Word word = bitCast<Word>(x * (subnormal ? kTwoToFractionBits : T{1})) + (bitCast<Word>(T{1}) - rootOfHalf);
     fraction = bitCast<T>((word & ((Word{1} << kFractionBits<T>)-1)) + rootOfHalf) - 1;
     const T biased = bitCast<T>((word >> kFractionBits<T>) | bitCast<Word>(kTwoToFractionBits));
@@ -128,10 +148,8 @@ TADPOLE_OP T withLogLimits(T x, T value) {
   return x > 0 ? unlessInfinite : outside;
 }
 
-/// ln(x) + correction, for a correction far below 1.
 template <class T>
-TADPOLE_OP T log(T x, T correction = -T{0}) {
-  const LogParts<T> parts(x);
+TADPOLE_OP T logOfParts(const LogParts<T>& parts, T correction = -T{0}) {
   const T f = parts.fraction;
   const T s = f / (2 + f);
   const T z = s * s;
@@ -143,7 +161,24 @@ TADPOLE_OP T log(T x, T correction = -T{0}) {
                       0.28571428626001427, 0.3999999999989945, 0.666666666666667);
   }
   const T small = mulAdd(s, mulAdd(z, tail, -f), mulAdd(parts.exponent, kLn2Low<T>, correction));
-  return withLogLimits(x, mulAdd(parts.exponent, kLn2High<T>, small + f));
+  return mulAdd(parts.exponent, kLn2High<T>, small + f);
+}
+
+/// ln(x) + correction, for a correction far below 1.
+template <class T>
+TADPOLE_OP T log(T x, T correction = -T{0}) {
+  return withLogLimits(x, logOfParts(LogParts<T>(x), correction));
+}
+
+template <class T>
+TADPOLE_OP bool isPositiveNormal(T x) {
+  return (x >= kMinNormal<T>)&(x < kInfinity<T>);
+}
+
+/// The bits of log(x), where isPositiveNormal(x).
+template <class T>
+TADPOLE_OP T logOfNormal(T x) {
+  return logOfParts(LogParts<T>(x, true));
 }
 
 template <class T>
@@ -168,34 +203,6 @@ TADPOLE_OP T log1pOfFraction(T x) {
   return mulAdd(s, mulAdd(z, tail, -x), x);
 }
 
-#ifndef __CUDACC__
-TADPOLE_OP double pow(double x, double y) { return libm::pow(x, y); }
-
-/// C's powf. It works in double, so a power that a float can hold comes out exactly.
-TADPOLE_OP float pow(float x, float y) {
-  const float base = abs(x);
-  const LogParts<float> parts(base);
-  const double f = parts.fraction;
-  const double s = f / (2 + f);
-  const double log2Mantissa = s * polynomial(s * s, 0.2333057432907243 * kLog2E, 0.2855081687937602 * kLog2E,
-                                             0.40000121874506667 * kLog2E, 0.6666666655445466 * kLog2E, 2 * kLog2E);
-  const double t = clamp((base == 1 ? 0.0F : y) * (withLogLimits(base, parts.exponent) + log2Mantissa), -160.0, 160.0);
-  const double shifted = t + kRounder<double>;
-  const double fraction =  // 2^r for |r| <= 1/2
-      polynomial(t - (shifted - kRounder<double>), 1.5297323760701075e-05, 0.0001546144469856913, 0.001333350238616277,
-                 0.009618056678524637, 0.055504108839096185, 0.24022650922288757, 0.6931471805599453, 1.0);
-  const auto size = static_cast<float>(fraction * powerOfTwo<double>(bitCast<std::uint64_t>(shifted)));
-
-  // What follows from y is kept in numbers: GCC does not vectorise a loop that combines masks with fixed truth values.
-  const std::uint32_t oddSign = abs(y - (2 * rint(0.5F * y))) == 1 ? 0x80000000U : 0;
-  const float ofNegative = trunc(y) == y ? 1.0F : kNan<float>;
-  const float power = size * (((x < 0) & (x > -kInfinity<float>)) ? ofNegative : 1.0F);
-  const std::uint32_t unlessZeroth = y == 0 ? 0 : ~0U;
-  const std::uint32_t bits = bitCast<std::uint32_t>(power) | (bitCast<std::uint32_t>(x) & oddSign);
-  return bitCast<float>((bits & unlessZeroth) | (bitCast<std::uint32_t>(1.0F) & ~unlessZeroth));
-}
-#endif
-
 template <class T>
 TADPOLE_OP T tanh(T x) {
   const T t = ExpParts<T>(atMost(2 * abs(x), kExpNegligible<T> + 2)).minusOne();
@@ -207,14 +214,14 @@ TADPOLE_OP T sinh(T x) {
   const ExpParts<T> parts(atMost(abs(x), kExpLimit<T>));
   const T t = parts.minusOne();
   const T small = T{0.5} * (t + (t / (t + 1)));
-  const T large = parts.scale(1 + parts.fraction, -1);
+  const T large = parts.value(-1);
   return copysign(abs(x) > kExpNegligible<T> ? large : small, x);
 }
 
 template <class T>
 TADPOLE_OP T cosh(T x) {
   const ExpParts<T> parts(atMost(abs(x), kExpLimit<T>));
-  const T half = parts.scale(1 + parts.fraction, -1);
+  const T half = parts.value(-1);
   return half + (T{0.25} / half);
 }
 

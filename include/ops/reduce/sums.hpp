@@ -25,7 +25,8 @@ struct Mean : Sum {
   static constexpr double kOfNothing = math::kNan<double>;
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double n) {
-    return static_cast<T>(state.value() / n);
+    // The reciprocal is found once for all TADs, and its error is lost in the rounding to float.
+    return static_cast<T>(math::kIsFloat32<T> ? state.value() * (1 / n) : state.value() / n);
   }
 };
 

@@ -279,12 +279,25 @@ struct Mish : Unary {
   static constexpr int kLinearFrom = 21;
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {
-    // With e = exp(x) and n = e (e + 2), the tanh is n / (n + 2).
-    const T root = math::expOfModest(T{0.5} * math::atMost(x, T{kLinearFrom}));
-    const T e = root * root;
-    const T value = math::quickDivide(saturated(x) * (e + 2) * root * root, math::mulAdd(e, e + 2, T{2}));
+    const T value = ofRoot(saturated(x), math::expOfModest(T{0.5} * math::atMost(x, T{kLinearFrom})));
     return x > kLinearFrom ? x : value;
   }
+  /// With e = exp(x) = root^2 and n = e (e + 2), the tanh is n / (n + 2).
+  template <class T>
+  TADPOLE_OP static T ofRoot(T x, T root) {
+    const T e = root * root;
+    return math::quickDivide(x * (e + 2) * root * root, math::mulAdd(e, e + 2, T{2}));
+  }
+  struct Shortcut {
+    template <std::floating_point T>
+    TADPOLE_OP static bool serves(T x) {
+      return math::abs(x) <= kLinearFrom;
+    }
+    template <std::floating_point T>
+    TADPOLE_OP static T op(T x) {
+      return ofRoot(x, math::simd::normalExp(T{0.5} * x));
+    }
+  };
 };
 
 struct MishDerivative : Unary {

@@ -11,6 +11,16 @@ struct Exp : Unary {
   TADPOLE_OP static T op(T x) {
     return math::exp(x);
   }
+  struct Shortcut {
+    template <std::floating_point T>
+    TADPOLE_OP static bool serves(T x) {
+      return math::abs(x) <= math::simd::kExpNormal<T>;
+    }
+    template <std::floating_point T>
+    TADPOLE_OP static T op(T x) {
+      return math::simd::normalExp(x);
+    }
+  };
 };
 
 struct Expm1 : Unary {
@@ -27,6 +37,16 @@ struct Log : Unary {
   TADPOLE_OP static T op(T x) {
     return math::log(x);
   }
+  struct Shortcut {
+    template <std::floating_point T>
+    TADPOLE_OP static bool serves(T x) {
+      return math::simd::isPositiveNormal(x);
+    }
+    template <std::floating_point T>
+    TADPOLE_OP static T op(T x) {
+      return math::simd::logOfNormal(x);
+    }
+  };
 };
 
 struct Log1p : Unary {

@@ -45,16 +45,33 @@ TADPOLE_OP void mapChains(const ops::Constants& constants, T* z, std::int64_t i,
   for (int k = 0; k < kChains; ++k) z[i + (k * apart)] = results[k];
 }
 
+template <class Op, class T, class... Inputs>
+TADPOLE_OP void mapInChains(const ops::Constants& constants, const MapTile& tile, Inputs... inputs) {
+  const std::int64_t share = tile.blocks * (kBlock / kChains);
+#pragma omp simd
+  for (std::int64_t i = 0; i < share; ++i)
+    mapChains<Op>(constants, static_cast<T*>(tile.outputs[0]), i, share, inputs...);
+}
+
+template <class Shortcut, class T, class... Inputs>
+TADPOLE_OP bool servesAll(std::int64_t count, Inputs... inputs) {
+  math::SignedBits<T> all = -1;
+#pragma omp simd reduction(& : all)
+  for (std::int64_t i = 0; i < count; ++i) all &= Shortcut::serves(static_cast<T>(inputs[i])...) ? -1 : 0;
+  return all != 0;
+}
+
 /// The arguments are copies, so that no store can seem to change them.
 template <class Op, class T, class... Inputs>
 TADPOLE_OP void mapElements(const ops::Constants constants, const MapTile tile, Inputs... inputs) {
+  const std::int64_t count = tile.blocks * kBlock;
+  if constexpr (requires { Op::Shortcut::serves(static_cast<T>(inputs[0])...); }) {
+    if (servesAll<typename Op::Shortcut, T>(count, inputs...))
+      return mapInChains<typename Op::Shortcut, T>(constants, tile, inputs...);
+  }
   if constexpr (std::floating_point<T> && Op::kSpec.longChain) {
-    const std::int64_t share = tile.blocks * (kBlock / kChains);
-#pragma omp simd
-    for (std::int64_t i = 0; i < share; ++i)
-      mapChains<Op>(constants, static_cast<T*>(tile.outputs[0]), i, share, inputs...);
+    mapInChains<Op, T>(constants, tile, inputs...);
   } else {
-    const std::int64_t count = tile.blocks * kBlock;
 #pragma omp simd
     for (std::int64_t i = 0; i < count; ++i) mapElement<Op, T>(constants, tile, i, inputs...);
   }
