@@ -16,9 +16,9 @@ add_executable(matrix_dump matrix_dump.cpp)
 target_link_libraries(matrix_dump PRIVATE tadpole_oracle)
 
 add_executable(tadpole_tests
-  accuracy_test.cpp cases_test.cpp chain_property_test.cpp chain_test.cpp dlpack_test.cpp errors_test.cpp guest_test.cpp
-  helpers_test.cpp large_test.cpp libnd4j_test.cpp matrix_test.cpp ndarray_test.cpp npy_test.cpp property_test.cpp
-  random_test.cpp scarcity_test.cpp soak_test.cpp)
+  accuracy_test.cpp cases_test.cpp chain_property_test.cpp chain_test.cpp dlpack_test.cpp edges_test.cpp errors_test.cpp
+  guest_test.cpp helpers_test.cpp large_test.cpp libnd4j_test.cpp matrix_test.cpp ndarray_test.cpp npy_test.cpp
+  property_test.cpp random_test.cpp scarcity_test.cpp soak_test.cpp)
 target_link_libraries(tadpole_tests PRIVATE tadpole_oracle GTest::gtest_main OpenMP::OpenMP_CXX)
 if(TADPOLE_CUDA)
   find_package(CUDAToolkit REQUIRED)

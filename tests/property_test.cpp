@@ -38,9 +38,12 @@ bool standsForItsKind(const OpRow& row) {
 void checkRandomCalls(const BackendTest& backend, const std::vector<OpRow>& rows, std::int64_t mostElements,
                       int calls) {
   const ThreadCount threads(3);
-  for (int seed = firstSeed(); seed < firstSeed() + (calls * effort()); ++seed) {
+  int failuresLeft = 10;  // a long run goes on after a rare fault, and stops at a common one
+  for (int seed = firstSeed(); seed < firstSeed() + (calls * effort()) && failuresLeft > 0; ++seed) {
     Rng rng(seed + mostElements);
-    ASSERT_TRUE(matchesReference(backend, drawRequest(rows, mostElements, rng))) << "seed " << seed;
+    const testing::AssertionResult result = matchesReference(backend, drawRequest(rows, mostElements, rng));
+    EXPECT_TRUE(result) << "seed " << seed;
+    failuresLeft -= result ? 0 : 1;
   }
 }
 

@@ -30,6 +30,18 @@ Whole power(Whole x, Whole y) {
   return result;
 }
 
+/// C's pow. glibc's powl takes -2^63 for a positive exponent where x is -inf, so the sign is dealt with here.
+Real power(Real x, Real y) {
+  if (x < 0 && std::isfinite(x) && std::trunc(y) != y) return kNan;
+  const Real size = std::pow(abs(x), y);
+  return abs(std::fmod(y, 2)) == 1 ? std::copysign(size, x) : size;
+}
+
+/// Rounded once. Long double has too few bits beyond DOUBLE's for a second rounding to be harmless.
+Real roundedQuotient(Real x, Real y, DataType type) {
+  return type == DataType::DOUBLE ? static_cast<double>(x) / static_cast<double>(y) : assignTo(type, x / y);
+}
+
 Whole rotated(Whole x, Whole places, DataType type) {
   const int width = 8 * sizeOf(type);
   Whole result = 0;
@@ -51,6 +63,9 @@ Real powerLessOne(Real x, Real y) {
   return x < 0 && std::isfinite(x) ? kNan : std::pow(abs(x), y - 1);
 }
 
+/// exp(x), which long double too lets underflow.
+Real positiveExp(Real x) { return std::exp(std::isfinite(x) ? std::max(x, -1e4L) : x); }
+
 Real raised(Real x, Real floor) { return x < floor ? floor : x; }
 Real lowered(Real x, Real ceiling) { return x > ceiling ? ceiling : x; }
 Real relativeError(Real x, Real y) { return x == 0 && y == 0 ? 0 : abs(x - y) / (abs(x) + abs(y)); }
@@ -69,8 +84,8 @@ const MapReferences& binaryReferences() {
       {"ReverseDivide", {kRounded, REAL(y / x), WHOLE(quotient(y, x))}},
       {"SafeDivide", {kRounded, REAL(y == 0 ? 0 : x / y), WHOLE(quotient(x, y))}},
       {"DivideNoNan", {kRounded, REAL(y == 0 ? 0 : x / y), WHOLE(quotient(x, y))}},
-      {"TruncateDiv", {kExact, REAL(std::trunc(assignTo(type, x / y))), WHOLE(quotient(x, y))}},
-      {"FloorDiv", {kExact, REAL(std::floor(assignTo(type, x / y))), WHOLE(quotient(x - flooredRest(x, y), y))}},
+      {"TruncateDiv", {kExact, REAL(std::trunc(roundedQuotient(x, y, type))), WHOLE(quotient(x, y))}},
+      {"FloorDiv", {kExact, REAL(std::floor(roundedQuotient(x, y, type))), WHOLE(quotient(x - flooredRest(x, y), y))}},
       {"FMod", {kExact, REAL(std::fmod(x, y)), WHOLE(truncatedRest(x, y))}},
       {"TruncateMod", {kExact, REAL(std::fmod(x, y)), WHOLE(truncatedRest(x, y))}},
       {"ReverseMod", {kExact, REAL(std::fmod(y, x)), WHOLE(truncatedRest(y, x))}},
@@ -80,8 +95,8 @@ const MapReferences& binaryReferences() {
       {"SquaredSubtract", {kCompound, REAL(square(x - y)), WHOLE(times(x - y, x - y))}},
       {"SquaredReverseSubtract", {kCompound, REAL(square(x - y)), WHOLE(times(x - y, x - y))}},
       {"Axpy", {kCompound, REAL(sumOf({p[0] * x, y})), WHOLE(times(static_cast<Whole>(e.p[0]), x) + y), {3}}},
-      {"Pow", {kElementary, REAL(std::pow(x, y)), WHOLE(power(x, y))}},
-      {"ReversePow", {kElementary, REAL(std::pow(y, x)), WHOLE(power(y, x))}},
+      {"Pow", {kElementary, REAL(power(x, y)), WHOLE(power(x, y))}},
+      {"ReversePow", {kElementary, REAL(power(y, x)), WHOLE(power(y, x))}},
       {"PowDerivative", {kCompound, REAL(y * powerLessOne(x, y))}},
       {"Atan2", {kElementary, REAL(std::atan2(y, x))}},
       {"LogX", {kCompound, REAL(std::log(x) / std::log(y))}},
@@ -97,7 +112,7 @@ const MapReferences& binaryReferences() {
       {"CompareAndSet", {kExact, REAL(condition(y, p[0], p[2], p[3]) ? y : x), nullptr, {0.5, 0, 0, 3}}},
       {"CompareAndReplace", {kExact, REAL(condition(x, p[0], p[2], p[3]) ? y : x), nullptr, {2, 0, 1.1, 0}}},
       {"ELU", {kCompound, REAL(x >= 0 ? x : y * std::expm1(x))}},
-      {"ELUDerivative", {kCompound, REAL(x >= 0 ? 1 : y * std::exp(x))}},
+      {"ELUDerivative", {kCompound, REAL(x >= 0 ? 1 : y * positiveExp(x))}},
       {"LeakyRELU", {kRounded, REAL(x < 0 ? y * x : x)}},
       {"LeakyRELUDerivative", {kExact, REAL(x >= 0 ? 1 : y)}},
       {"RELU", {kExact, REAL(raised(x, y))}},

@@ -101,7 +101,7 @@ Expected jaccard(const Tad& t) {
   const Expected smaller = TOTAL(x < y ? x : y);
   const Real ratio = smaller.value / larger.value;
   if (std::isnan(TOTAL(x + y).value)) return {kNan};
-  if (!std::isfinite(larger.value + smaller.value)) return {0, kInf};
+  if (!std::isfinite(larger.value + smaller.value)) return {1 - ratio};
   return {1 - ratio, std::isfinite(ratio)
                          ? boundOf(t) + ((smaller.tolerance + (abs(ratio) * larger.tolerance)) / abs(larger.value))
                          : 0};

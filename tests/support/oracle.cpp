@@ -124,15 +124,24 @@ std::vector<Expected> expectedOf(const Request& request, const OpRow& row, const
   return isMap(row) ? expectedOfMap(request, row, operands, output) : expectedOfReduction(request, row, operands);
 }
 
+/// The least and the greatest that z makes of the values of `resultType` within the tolerance.
+std::pair<Real, Real> storedRange(const Expected& expected, DataType resultType, DataType zType) {
+  const Real low = assignTo(resultType, expected.value - expected.tolerance, resultType);
+  const Real high = assignTo(resultType, expected.value + expected.tolerance, resultType);
+  // Of all conversions, only that to BOOL does not keep the order.
+  if (zType == BOOL && low <= 0 && high >= 0) return {0, low < high ? 1 : 0};
+  return {assignTo(zType, low, resultType), assignTo(zType, high, resultType)};
+}
+
 /// Whether `actual` is what z makes of some value of `resultType` within the tolerance.
 bool admits(const Expected& expected, Real actual, DataType resultType, DataType zType) {
   if (std::isinf(expected.tolerance)) return true;
-  const auto stored = [&](Real value) { return assignTo(zType, assignTo(resultType, value, resultType), resultType); };
-  const Real nearest = stored(expected.value);
+  const Real nearest = storedRange({expected.value}, resultType, zType).first;
   if (std::isnan(nearest) || std::isnan(actual)) return std::isnan(nearest) && std::isnan(actual);
   if (actual == nearest || expected.tolerance == 0) return actual == nearest;
   if (zType == resultType && std::isfinite(actual)) return std::abs(actual - expected.value) <= expected.tolerance;
-  return actual >= stored(expected.value - expected.tolerance) && actual <= stored(expected.value + expected.tolerance);
+  const auto [low, high] = storedRange(expected, resultType, zType);
+  return actual >= low && actual <= high;
 }
 
 template <class Reference>
@@ -198,14 +207,12 @@ std::pair<Values, Values> admittedRange(const Request& request, int output) {
   const OpRow row = findRow(request.family, request.name);
   const Operands operands(request, row, computeTypeOf(request).value_or(DOUBLE));
   const DataType type = counts(row) ? INT64 : operands.type;
-  const auto stored = [&](Real value) {
-    return assignTo(request.outputs[output].type(), assignTo(type, value, type), type);
-  };
   std::pair<Values, Values> range;
   for (const Expected& expected : expectedOf(request, row, operands, output)) {
     const bool open = std::isinf(expected.tolerance);
-    range.first.push_back(open ? 1 : stored(expected.value - expected.tolerance));
-    range.second.push_back(open ? 0 : stored(expected.value + expected.tolerance));
+    const auto [low, high] = storedRange(expected, type, request.outputs[output].type());
+    range.first.push_back(open ? 1 : low);
+    range.second.push_back(open ? 0 : high);
   }
   return range;
 }

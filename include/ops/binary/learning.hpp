@@ -18,7 +18,9 @@ struct ELUDerivative : Binary {
   static constexpr Spec kSpec{.formula = "if x >= 0 then 1 else y * exp(x)", .accuracy = Accuracy::Compound};
   template <std::floating_point T>
   TADPOLE_OP static T op(T x, T y) {
-    const T root = math::exp(T{0.5} * x);  // exp(x) alone underflows before a large y lifts it
+    // exp(x) alone underflows before a large y lifts it, and an infinite y lifts it from any finite x.
+    const T least = x == -math::kInfinity<T> ? 0 : math::kMinSubnormal<T>;
+    const T root = math::atLeast(math::exp(T{0.5} * x), least);
     const T negative = y * root * root;
     return x >= 0 ? T{1} : negative;
   }

@@ -29,6 +29,8 @@ inline constexpr T kInfinity = std::numeric_limits<T>::infinity();
 template <std::floating_point T>
 inline constexpr T kMinNormal = std::numeric_limits<T>::min();
 template <std::floating_point T>
+inline constexpr T kMinSubnormal = std::numeric_limits<T>::denorm_min();
+template <std::floating_point T>
 inline constexpr T kMaxFinite = std::numeric_limits<T>::max();
 template <std::floating_point T>
 inline constexpr int kFractionBits = std::numeric_limits<T>::digits - 1;

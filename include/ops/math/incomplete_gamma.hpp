@@ -22,6 +22,23 @@ TADPOLE_OP double logDeficit(double a, double x) {
   return s * (mu - series);
 }
 
+/// (x / a)^a exp(a - x).
+TADPOLE_OP double shareOfPeak(double a, double x) {
+  const double gap = a - x;
+  const double exponent = a * logDeficit(a, x);
+  if (abs(gap) <= 0.25 * a || exponent > 800) return std::exp(-exponent);
+  // Far from a, the exponent is too large to round. The factors are taken as roots, which stay in range, and what
+  // rounding took from their arguments is put back.
+  const int squarings = abs(gap) < 256 ? 1 : 4;
+  const double degree = 1 << squarings;
+  const double ratio = x / a;
+  const double product = ratio * a;
+  const double lost = (((x - product) - productError(ratio, a, product)) / ratio) + sumError(a, -x, gap);
+  double power = std::pow(ratio, a / degree) * std::exp(gap / degree);
+  for (int k = 0; k < squarings; ++k) power *= power;
+  return power + (power * lost);
+}
+
 /// x^a exp(-x) / Gamma(a + 1).
 TADPOLE_OP double gammaKernel(double a, double x) {
   if (a < 15) {
@@ -30,9 +47,7 @@ TADPOLE_OP double gammaKernel(double a, double x) {
   }
   const double stirling =
       polynomial(1 / (a * a), -691.0 / 360360, 1.0 / 1188, -1.0 / 1680, 1.0 / 1260, -1.0 / 360, 1.0 / 12) / a;
-  // Far below a, the logarithm of the result is too large to round.
-  if (x < 0.1 * a) return std::pow(x / a * std::exp(1 - (x / a)), a) * std::exp(-stirling) / sqrt(2 * kPi * a);
-  return std::exp((-a * logDeficit(a, x)) - stirling) / sqrt(2 * kPi * a);
+  return shareOfPeak(a, x) * (std::exp(-stirling) / sqrt(2 * kPi * a));
 }
 
 TADPOLE_OP double lowerBySeries(double a, double x) {

@@ -90,13 +90,19 @@ struct JaccardDistance : Reduction<2> {
   using State = Sums<T, 2>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
-    // The sum of the differences does not cancel for near-identical operands, as 1 - ratio would.
-    state.add(math::abs(x - y), 0);
-    state.add(math::max(x, y), 1);
+    // The sum of the differences does not cancel for near-identical operands, as 1 - ratio would. Nothing else makes it
+    // negative, so -inf there stands for an infinite sum of maxima beside a finite sum of minima.
+    const double larger = math::max(x, y);
+    const double smaller = math::atMost(x, y);
+    const double difference = larger - smaller;
+    const double ofInfinity = math::abs(smaller) - larger;
+    state.add(larger == math::kInfinity<double> ? ofInfinity : difference, 0);
+    state.add(larger, 1);
   }
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
-    return static_cast<T>(state.value(0) / state.value(1));
+    const double ratio = state.value(0) / state.value(1);
+    return static_cast<T>(state.value(0) < 0 ? 1 : ratio);
   }
 };
 

@@ -21,11 +21,23 @@ struct SummaryStatsVariance : Reduction<2, Pivot::NearMean> {
   using State = ScaledSums<T, 2, 1, SummaryStatsVariance>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
-    const double difference = static_cast<double>(x) - static_cast<double>(y);
-    const double d = state.scaled(difference, difference).x;
+    const double d = differenceInUnits(state, x, y);
     state.add(d, kLinear);
     state.addProduct(d, d, kSquare);
     if constexpr (!math::kIsFloat32<T>) state.addToLow(math::productError(d, d, d * d), kSquare);
+  }
+  template <class T>
+  TADPOLE_OP static double differenceInUnits(State<T>& state, T x, T y) {
+    if constexpr (math::kIsFloat32<T>) {
+      return static_cast<double>(x) - static_cast<double>(y);
+    } else {
+      // A mean that has overflowed is no pivot, and beside a large one only half the difference is sure to be finite.
+      const double pivot = math::isFinite(y) ? y : 0;
+      const bool halves = math::abs(pivot) > 1;
+      const double share = halves ? 0.5 : 1;
+      const double part = math::mulAdd(x, share, -pivot * share);
+      return state.scaled(part, part).x * (halves ? 2.0 : 1.0);
+    }
   }
   template <class T>
   TADPOLE_OP static T finish(const Constants& c, const State<T>& state, double n) {

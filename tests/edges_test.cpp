@@ -1,0 +1,95 @@
+// Ops at the ends of the float types' ranges, which random values seldom reach.
+#include <cmath>
+
+#include "support/requests.hpp"
+
+namespace tadpole::test {
+namespace {
+
+TADPOLE_SUITE_ON_EACH_BACKEND(Edges);
+
+/// Runs each scalar and pairwise op whose name starts with `prefix` on these pairs.
+void checkPairs(const BackendTest& backend, DataType type, const Values& xs, const Values& ys,
+                const std::string& prefix = "") {
+  // A scalar op with one y per TAD of one element meets every pair too.
+  const Extents extents{std::ssize(xs), 1};
+  const std::vector inputs{Tensor(type, extents, xs), Tensor(type, extents, ys)};
+  for (const OpRow& row : allRows()) {
+    if (row.family != TADPOLE_SCALAR && row.family != TADPOLE_PAIRWISE) continue;
+    if (!std::string(row.name).starts_with(prefix)) continue;
+    EXPECT_TRUE(matchesReference(
+        backend, {row.familyName, row.name, inputs, {Tensor(type, extents)}, {1}, mapReferenceOf(row)->params}));
+  }
+}
+
+TEST_P(Edges, EveryTwoOperandOpOnEveryPairOfEdges) {
+  for (const DataType type : {FLOAT32, DOUBLE}) {
+    const Real top = highestOf(type);
+    Values edges{kNan};
+    for (const Real size : {0.0L, ulpOf(type, 0), 4 / top, 0.5L, 1.0L, 2.0L, 3.0L, std::log(top), 3 * std::log(top),
+                            2e4L, 0x1p63L, std::sqrt(top), top, kInf}) {
+      edges.insert(edges.end(), {size, -size});
+    }
+    Values xs;
+    Values ys;
+    for (const Real x : edges) {
+      xs.insert(xs.end(), edges.size(), x);
+      ys.insert(ys.end(), edges.begin(), edges.end());
+    }
+    checkPairs(*this, type, xs, ys);
+  }
+}
+
+TEST_P(Edges, IncompleteGammaInItsTails) {
+  Rng rng(3);
+  Values shapes{59};
+  Values points{7};
+  for (int k = 0; k < 2000 * effort(); ++k) {
+    shapes.push_back(std::exp2(3 + (12 * unit(rng))));
+    points.push_back(shapes.back() * std::exp(((2 * unit(rng)) - 1) * 40 / std::sqrt(shapes.back())));
+  }
+  checkPairs(*this, DOUBLE, shapes, points, "IGamma");
+}
+
+TEST_P(Edges, InfinitiesGiveWhatTheFormulasDo) {
+  for (const DataType type : kFloatTypes) {
+    const Tensor x(type, {6, 2}, {kInf, 1, 1, 2, kInf, 1, kInf, 1, kInf, -kInf, -kInf, 1});
+    const Tensor y(type, {6, 2}, {2, 3, 3, kInf, kInf, 1, -kInf, 1, 1, 1, 1, 1});
+    EXPECT_TRUE(
+        agree(run({"reduce3", "JaccardDistance", {x, y}, {Tensor(type, {6})}, {1}}), {1, 1, kNan, kNan, kNan, kInf}));
+    const std::vector operands{Tensor(type, {3}, {-2000, -3e4, -kInf}), Tensor(type, {}, Values{-kInf})};
+    EXPECT_TRUE(agree(run({"scalar", "ELUDerivative", operands, {Tensor(type, {3})}}), {-kInf, -kInf, kNan}));
+  }
+}
+
+TEST_P(Edges, WholeQuotientsAreRoundedOnce) {
+  // The quotient lies 2^-54 of an ULP above a tie, where rounding first to long double would put it.
+  const std::vector operands{Tensor(DOUBLE, {}, Values{0x1p400L}), Tensor(DOUBLE, {}, Values{1 - 0x1p-53L})};
+  for (const char* op : {"FloorDiv", "TruncateDiv"}) {
+    const Request request{"pairwise", op, operands, {Tensor(DOUBLE, {})}};
+    EXPECT_EQ(run(request), Values{0x1p400L + 0x1p348L});
+    EXPECT_TRUE(matchesReference(*this, request));
+  }
+}
+
+TEST_P(Edges, AValueWithinItsBoundOfZeroMayBecomeFalse) {
+  const Tensor x(FLOAT32, {4}, {50, 52, 52.5, 60});
+  EXPECT_TRUE(matchesReference(*this, {"transform_strict", "TanhDerivative", {x}, {Tensor(BOOL, {4})}}));
+}
+
+TEST_P(Edges, DeviationsOfTheLargestValuesAreFinite) {
+  for (const DataType type : {FLOAT32, DOUBLE}) {
+    const Real top = highestOf(type);
+    // A short TAD's pivot is an element, and a long one's a mean.
+    for (const std::int64_t length : {6, 30'000}) {
+      for (const Values& values : {Values{top, -top, top / 3}, Values{-top, -top / 2, -top}}) {
+        const Tensor x(type, {length}, values);
+        EXPECT_TRUE(matchesReference(
+            *this, {"summary_stats", "SummaryStatsStandardDeviation", {x}, {Tensor(type, {})}, {}, {0}}));
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tadpole::test
