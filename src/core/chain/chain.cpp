@@ -23,8 +23,9 @@ bool isOpen(const std::int64_t* descriptor) {
          std::less_equal{}(descriptor, &kOpenDescriptors.back());
 }
 
-/// Only a temporary's extents and type count, so it is checked as if broadcast from one element.
-void checkTemporary(const std::int64_t* descriptor, const char* name) {
+/// The descriptor of a temporary as it is kept: dense, in c order. Only the extents and type of the given one count, so
+/// that is checked as if broadcast from one element.
+std::vector<std::int64_t> denseDescriptor(const std::int64_t* descriptor, const char* name) {
   std::array<std::int64_t, TADPOLE_MAX_SHAPE_INFO> words{};
   if (descriptor != nullptr) words[0] = descriptor[0];
   if (descriptor != nullptr && words[0] >= 0 && words[0] <= kMaxRank) {
@@ -33,6 +34,7 @@ void checkTemporary(const std::int64_t* descriptor, const char* name) {
   }
   Array checked;
   checkArray({standIn(0), descriptor != nullptr ? words.data() : nullptr, 0}, name, checked);
+  return makeShapeInfo(checked.type, std::span(checked.extents, checked.rank));
 }
 
 }  // namespace
@@ -99,11 +101,15 @@ Chain::Use Chain::useOf(const tadpole_array& array, const char* name) {
     use.dataType = static_cast<std::int32_t>(array.shapeInfo - kOpenDescriptors.data());
     return use;
   }
-  Array checked;
-  temporary ? checkTemporary(array.shapeInfo, name) : checkArray(array, name, checked);
   use.descriptor = static_cast<int>(words_.size());
-  const auto words = ShapeView(array.shapeInfo).words();
-  words_.insert(words_.end(), words.begin(), words.end());
+  if (temporary) {
+    std::ranges::copy(denseDescriptor(array.shapeInfo, name), std::back_inserter(words_));
+  } else {
+    Array checked;
+    checkArray(array, name, checked);
+    const auto words = ShapeView(array.shapeInfo).words();
+    words_.insert(words_.end(), words.begin(), words.end());
+  }
   return use;
 }
 

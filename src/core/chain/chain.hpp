@@ -30,7 +30,7 @@ class Chain {
     int index = 0;
     void* data = nullptr;
     std::int32_t device = 0;
-    /// Where its shapeInfo starts among the words.
+    /// Where its shapeInfo starts among the words. A temporary's is dense, in c order.
     int descriptor = kNoDescriptor;
     /// Of a temporary without a descriptor: a type's code, or 0.
     std::int32_t dataType = 0;

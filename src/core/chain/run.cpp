@@ -6,6 +6,7 @@
 #include "core/chain/fusion.hpp"
 #include "core/chain/pairing.hpp"
 #include "core/families.hpp"
+#include "core/layout.hpp"
 #include "core/status.hpp"
 #include "cpp/results.hpp"
 
@@ -14,22 +15,16 @@ namespace {
 
 using Use = Chain::Use;
 
-/// An empty array without a zero extent has the extents [0].
-std::span<const std::int64_t> extentsOf(ShapeView shape) {
-  static constexpr std::int64_t kZero = 0;
-  const bool onlyFlagged = shape.length() == 0 && std::ranges::count(shape.extents(), 0) == 0;
-  return onlyFlagged ? std::span(&kZero, 1) : shape.extents();
-}
-
-bool matchButForUnitAxes(std::span<const std::int64_t> a, std::span<const std::int64_t> b) {
-  auto other = b.begin();
-  for (const std::int64_t extent : a) {
-    if (extent == 1) continue;
-    other = std::find_if(other, b.end(), [](std::int64_t next) { return next != 1; });
-    if (other == b.end() || *other != extent) return false;
-    ++other;
-  }
-  return std::all_of(other, b.end(), [](std::int64_t next) { return next == 1; });
+/// Throws unless two descriptors of a temporary have the same extents, with unit axes left aside.
+void requireSameExtents(const tadpole_array& read, const tadpole_array& written, const char* name) {
+  Array asRead;
+  Array asWritten;
+  checkArray(read, name, asRead);
+  checkArray(written, name, asWritten);
+  loops::Axes axes;
+  spanArray(axes, asWritten);
+  if (!tryLay(axes, 0, asRead))
+    fail(asRead, " is a temporary that was written as ", formatExtents(ShapeView(written.shapeInfo).extents()));
 }
 
 /// The loops for a single reduction know more layouts than those for fused passes.
@@ -70,15 +65,7 @@ ChainRun::ChainRun(const Chain& chain, const tadpole_bindings* bindings)
   rehearse();
   dropUnread(nodes_, temporaries_);
   pairReductions(nodes_, temporaries_);
-  if (nodes_.empty()) return;
-  Pass all;
-  for (const Node& node : nodes_) all.push_back(&node);
-  fusesWhole_ = fuse(spanOf(all), temporaries_, plan_);
-  if (fusesWhole_) {
-    passes_.push_back(std::move(all));
-  } else {
-    passes_ = schedule(nodes_, temporaries_);
-  }
+  passes_ = schedule(nodes_, temporaries_);
 }
 
 void ChainRun::bind(const tadpole_bindings* bindings) {
@@ -107,7 +94,8 @@ void ChainRun::bind(const tadpole_bindings* bindings) {
 
 void ChainRun::resolve(std::size_t index) {
   const tadpole_call& call = calls_[index];
-  const std::size_t first = chain_->links()[index].firstUse;
+  const Chain::Link& link = chain_->links()[index];
+  const std::size_t first = link.firstUse;
   const auto uses = chain_->uses().subspan(first, call.numInputs + call.numOutputs);
   // A temporary's extents and device follow from the other operands, so those come first.
   for (int slot = 0; slot < std::ssize(uses); ++slot) {
@@ -120,7 +108,7 @@ void ChainRun::resolve(std::size_t index) {
     checkArray(array = arguments_[use.index], operandName(call, slot), checked);
   }
   for (int slot = call.numInputs; slot < std::ssize(uses); ++slot) {
-    if (uses[slot].kind == Use::kTemporary) arrays_[first + slot] = writeTemporary(uses[slot], call);
+    if (uses[slot].kind == Use::kTemporary) arrays_[first + slot] = writeTemporary(uses[slot], call, *link.op);
   }
 }
 
@@ -129,38 +117,31 @@ tadpole_array ChainRun::readTemporary(const Use& use, const tadpole_call& call, 
   auto [array, stream] = written_[use.index];
   if (array.device != 0 && stream != call.stream) fail(name, " is a temporary of another stream");
   if (call.family == TADPOLE_RANDOM && slot == call.numInputs - 1) fail("the generator is a temporary");
-  const ShapeView written(array.shapeInfo);
   const DataType type = tadpole::detail::dataTypeOf(array);
   DataType wanted = use.dataType != 0 ? static_cast<DataType>(use.dataType) : type;
   if (use.descriptor != Use::kNoDescriptor) {
-    const tadpole_array described{nullptr, chain_->words() + use.descriptor, 0};
-    const auto extents = extentsOf(ShapeView(described.shapeInfo));
-    if (!matchButForUnitAxes(extents, written.extents())) {
-      fail(name, ' ', formatExtents(extents), " is a temporary that was written as ", formatExtents(written.extents()));
-    }
-    wanted = tadpole::detail::dataTypeOf(described);
-    if (!std::ranges::equal(extents, written.extents())) array.shapeInfo = denseDescriptor(type, extents);
+    array.shapeInfo = chain_->words() + use.descriptor;
+    wanted = tadpole::detail::dataTypeOf(array);
+    requireSameExtents(array, written_[use.index].array, name);
   }
   if (wanted != type) fail(name, " is a temporary that was written as ", nameOf(type), ", not ", nameOf(wanted));
   return array;
 }
 
-tadpole_array ChainRun::writeTemporary(const Use& use, const tadpole_call& call) {
+tadpole_array ChainRun::writeTemporary(const Use& use, const tadpole_call& call, const Entry& op) {
   const int generators = call.family == TADPOLE_RANDOM && call.numInputs > 0 ? 1 : 0;
   const List<tadpole_array> inputs(call.inputs, call.numInputs - generators);
   tadpole_array array{};
   if (use.descriptor != Use::kNoDescriptor) {
     array.shapeInfo = chain_->words() + use.descriptor;
-    array.shapeInfo = denseDescriptor(tadpole::detail::dataTypeOf(array), extentsOf(ShapeView(array.shapeInfo)));
   } else {
-    const Entry& op = findOp(call.family, call.opNum);
     if (inputs.empty() || (generators == 0 && std::ssize(inputs) < (op.inputs > 2 ? 2 : 1)))
       fail("the extents of a temporary do not follow from ", inputs.size(), " input(s)");
     const auto type = use.dataType != 0 ? static_cast<DataType>(use.dataType)
                                         : tadpole::detail::resultType(call.family, call.opNum, inputs);
     const List<std::int64_t> dimensions(call.dimensions, call.numDimensions);
-    array.shapeInfo =
-        denseDescriptor(type, tadpole::detail::resultExtents(call.family, call.opNum, inputs, dimensions, true));
+    const auto extents = tadpole::detail::resultExtents(call.family, call.opNum, inputs, dimensions, true);
+    array.shapeInfo = descriptors_.emplace_back(makeShapeInfo(type, extents)).data();
   }
   for (const tadpole_array& input : inputs) array.device = std::max(array.device, input.device);
   if (inputs.empty()) {
@@ -171,10 +152,6 @@ tadpole_array ChainRun::writeTemporary(const Use& use, const tadpole_call& call)
   array.data = temporaries_.add(ShapeView(array.shapeInfo).length(), tadpole::detail::dataTypeOf(array));
   written_.push_back({array, call.stream});
   return array;
-}
-
-const std::int64_t* ChainRun::denseDescriptor(DataType type, std::span<const std::int64_t> extents) {
-  return descriptors_.emplace_back(makeShapeInfo(type, extents)).data();
 }
 
 /// Arithmetic on numbers is done at once, so that later calls can take the result as a constant.
@@ -213,13 +190,12 @@ void ChainRun::rehearse() {
 }
 
 bool ChainRun::isWholeCall(const Pass& pass) const {
-  const auto all = std::ranges::equal_range(nodes_, pass.front()->call, {}, &Node::call);
-  return all.size() == pass.size() && pass.front()->absorbedCall < 0 &&
-         std::ranges::all_of(pass, [&](const Node* node) { return node->call == pass.front()->call; });
-}
-
-void ChainRun::plan(const Pass& pass) {
-  if (!fuse(spanOf(pass), temporaries_, plan_)) throw std::logic_error("part of a call makes no pass");
+  const Node& first = *pass.nodes.front();
+  const auto all = std::ranges::equal_range(nodes_, first.call, {}, &Node::call);
+  const bool isWhole = all.size() == pass.nodes.size() && first.absorbedCall < 0 &&
+                       std::ranges::all_of(pass.nodes, [&](const Node* node) { return node->call == first.call; });
+  if (!isWhole && !pass.plan) throw std::logic_error("part of a call makes no pass");
+  return isWhole;
 }
 
 std::vector<Temporary*> ChainRun::temporariesOf(const Pass& pass) {
@@ -229,13 +205,12 @@ std::vector<Temporary*> ChainRun::temporariesOf(const Pass& pass) {
     if (temporary != nullptr && std::ranges::count(found, temporary) == 0) found.push_back(temporary);
   };
   if (isWholeCall(pass)) {
-    const tadpole_call& call = calls_[pass.front()->call];
+    const tadpole_call& call = calls_[pass.nodes.front()->call];
     for (const tadpole_array& array : std::span(call.inputs, call.numInputs + call.numOutputs)) add(array.data);
-    if (const auto scratch = scratchOfCall_.find(pass.front()->call); scratch != scratchOfCall_.end())
+    if (const auto scratch = scratchOfCall_.find(pass.nodes.front()->call); scratch != scratchOfCall_.end())
       add(scratch->second);
   } else {
-    plan(pass);
-    for (const loops::Operand& operand : plan_.allOperands()) add(operand.data);
+    for (const loops::Operand& operand : pass.plan->allOperands()) add(operand.data);
   }
   return found;
 }
@@ -256,7 +231,7 @@ void ChainRun::allocateTemporaries(std::deque<Device>& owners) {
   }
   std::vector<Block> blocks;
   for (std::size_t pass = 0; pass < passes_.size(); ++pass) {
-    const Node* writer = passes_[pass].front();
+    const Node* writer = passes_[pass].nodes.front();
     for (Temporary* temporary : needed[pass]) {
       if (temporary->memory != nullptr || temporary->bytes == 0) continue;
       auto block = std::ranges::find_if(blocks, [&](const Block& other) {
@@ -286,38 +261,33 @@ void ChainRun::runCall(int index) {
   });
 }
 
-void ChainRun::runPlan(const Node& first) {
-  for (loops::Operand& operand : plan_.allOperands()) operand.data = temporaries_.resolve(operand.data);
-  const Device device(first.device, first.stream);
-  const bool isOneReduction = plan_.instructions.size() == 1 && plan_.reduces() && !plan_.needsWholeTads;
-  isOneReduction ? device.run(asReduction(plan_)) : device.run(plan_);
+void ChainRun::runPlan(Pass& pass) {
+  loops::FusedPlan& plan = *pass.plan;
+  for (loops::Operand& operand : plan.allOperands()) operand.data = temporaries_.resolve(operand.data);
+  const Device device(pass.nodes.front()->device, pass.nodes.front()->stream);
+  const bool isOneReduction = plan.instructions.size() == 1 && plan.reduces() && !plan.needsWholeTads;
+  isOneReduction ? device.run(asReduction(plan)) : device.run(plan);
 }
 
 void ChainRun::run() {
-  if (fusesWhole_ && !isWholeCall(passes_[0])) return runPlan(*passes_[0].front());
+  // No temporary outlives the only pass.
+  if (passes_.size() == 1 && !isWholeCall(passes_[0])) return runPlan(passes_[0]);
   std::deque<Device> owners;
   allocateTemporaries(owners);
-  for (const Pass& pass : passes_) {
-    if (isWholeCall(pass)) {
-      runCall(pass.front()->call);
-    } else {
-      plan(pass);
-      runPlan(*pass.front());
-    }
-  }
+  for (Pass& pass : passes_) isWholeCall(pass) ? runCall(pass.nodes.front()->call) : runPlan(pass);
 }
 
 int ChainRun::describe(std::int32_t* passOfCall) {
   if (passOfCall != nullptr) std::fill_n(passOfCall, calls_.size(), -1);
   int count = 0;
   for (std::size_t index = 0; index < passes_.size(); ++index) {
-    const Pass& pass = passes_[index];
+    const Group& pass = passes_[index].nodes;
     // Like the merging of long TADs' parts, maps of their results only finish the pass that has read them.
     const auto finishes = [&](const Node* reduction) {
       return std::ranges::all_of(pass, [&](const Node* node) { return mapsResultsOf(*node, *reduction); }) &&
              std::ranges::any_of(pass, [&](const Node* node) { return node->conflictsWith(*reduction); });
     };
-    if (index == 0 || std::ranges::none_of(passes_[index - 1], finishes)) ++count;
+    if (index == 0 || std::ranges::none_of(passes_[index - 1].nodes, finishes)) ++count;
     for (const Node* node : pass) {
       for (const int call : {node->call, node->absorbedCall}) {
         if (passOfCall != nullptr && call >= 0) passOfCall[call] = count - 1;

@@ -8,7 +8,6 @@
 
 #include "core/chain/chain.hpp"
 #include "core/chain/schedule.hpp"
-#include "loops/fused.hpp"
 
 namespace tadpole::core {
 
@@ -31,19 +30,17 @@ class ChainRun {
   void bind(const tadpole_bindings* bindings);
   void resolve(std::size_t index);
   tadpole_array readTemporary(const Chain::Use& use, const tadpole_call& call, int slot);
-  tadpole_array writeTemporary(const Chain::Use& use, const tadpole_call& call);
-  const std::int64_t* denseDescriptor(DataType type, std::span<const std::int64_t> extents);
+  tadpole_array writeTemporary(const Chain::Use& use, const tadpole_call& call, const Entry& op);
   void computeNumber(std::size_t index);
   void rehearse();
 
   /// Whether a pass is all of one call, which then takes the ordinary way.
   [[nodiscard]] bool isWholeCall(const Pass& pass) const;
-  void plan(const Pass& pass);
   /// The temporaries that a pass needs in memory.
   std::vector<Temporary*> temporariesOf(const Pass& pass);
   void allocateTemporaries(std::deque<Device>& owners);
   void runCall(int index);
-  void runPlan(const Node& first);
+  void runPlan(Pass& pass);
 
   const Chain* chain_;
   std::span<const tadpole_array> arguments_;
@@ -57,9 +54,6 @@ class ChainRun {
   std::map<std::size_t, std::byte*> scratchOfCall_;
   std::vector<Node> nodes_;
   std::vector<Pass> passes_;
-  bool fusesWhole_ = false;
-  /// That of the pass at hand, and from the start that of a chain that fuses whole.
-  loops::FusedPlan plan_;
 };
 
 }  // namespace tadpole::core

@@ -22,13 +22,23 @@ class Scheduler {
  public:
   explicit Scheduler(Temporaries& temporaries) : temporaries_(&temporaries) {}
 
+  /// Most chains make one pass, which a single trial finds.
+  std::vector<Pass> split(std::span<const Node> nodes) && {
+    Group all;
+    for (const Node& node : nodes) all.push_back(&node);
+    if (all.empty() || tryPlace(spanOf(all))) return std::move(passes_);
+    for (const Node& node : nodes) add(node);
+    return std::move(passes_);
+  }
+
+ private:
   void add(const Node& node) {
     const auto isTemporary = [](const loops::Operand& output) { return isStandIn(output.data); };
     const bool waits = node.kind == Node::kMap &&
                        std::ranges::all_of(std::span(node.operands + node.inputs, node.outputs), isTemporary);
     if (waits && waiting_.size() < kMostWaiting) return waiting_.push_back(&node);
 
-    Pass group{&node};
+    Group group{&node};
     for (auto earlier = waiting_.end(); earlier != waiting_.begin();) {
       if (!conflict({&*--earlier, 1}, spanOf(group))) continue;
       group.insert(group.begin(), *earlier);
@@ -37,13 +47,10 @@ class Scheduler {
     if (!tryPlace(spanOf(group))) placePiecewise(group);
   }
 
-  std::vector<Pass> passes() && { return std::move(passes_); }
-
- private:
   /// Those on smaller spaces go first where they can, such as maps of what is broadcast, so that the rest stay
   /// together.
-  void placePiecewise(const Pass& group) {
-    Pass rest;
+  void placePiecewise(const Group& group) {
+    Group rest;
     for (const Node* node : group) {
       const bool leads = node->length() < group.back()->length() && !conflict({&node, 1}, spanOf(rest));
       leads ? placeSingle(*node) : rest.push_back(node);
@@ -54,7 +61,7 @@ class Scheduler {
 
   void placeSingle(const Node& node) {
     const Node* single = &node;
-    if (!tryPlace({&single, 1})) passes_.push_back({single});
+    if (!tryPlace({&single, 1})) passes_.push_back({{single}, nullptr});
   }
 
   /// A group joins a pass if nothing later conflicts with the group, or with the pass, which then moves to the end.
@@ -62,12 +69,12 @@ class Scheduler {
     bool blocked = false;
     for (auto pass = passes_.end(); pass != passes_.begin() && passes_.end() - pass < kOpenPasses;) {
       --pass;
-      const auto needsPass = [&](const Pass& later) { return conflict(spanOf(*pass), spanOf(later)); };
+      const auto needsPass = [&](const Pass& later) { return conflict(spanOf(pass->nodes), spanOf(later.nodes)); };
       if ((!blocked || std::none_of(pass + 1, passes_.end(), needsPass)) && tryExtend(*pass, group)) {
         if (blocked) std::rotate(pass, pass + 1, passes_.end());
         return true;
       }
-      blocked = blocked || conflict(spanOf(*pass), group);
+      blocked = blocked || conflict(spanOf(pass->nodes), group);
     }
     Pass pass;
     if (!tryExtend(pass, group)) return false;
@@ -76,24 +83,27 @@ class Scheduler {
   }
 
   bool tryExtend(Pass& pass, std::span<const Node* const> group) {
-    pass.insert(pass.end(), group.begin(), group.end());
-    if (fuse(spanOf(pass), *temporaries_, trial_)) return true;
-    pass.resize(pass.size() - group.size());
-    return false;
+    if (!trial_) trial_ = std::make_unique_for_overwrite<loops::FusedPlan>();
+    Group& nodes = pass.nodes;
+    nodes.insert(nodes.end(), group.begin(), group.end());
+    if (!fuse(spanOf(nodes), *temporaries_, *trial_)) {
+      nodes.resize(nodes.size() - group.size());
+      return false;
+    }
+    pass.plan.swap(trial_);
+    return true;
   }
 
   Temporaries* temporaries_;
-  Pass waiting_;
+  Group waiting_;
   std::vector<Pass> passes_;
-  loops::FusedPlan trial_;
+  std::unique_ptr<loops::FusedPlan> trial_;
 };
 
 }  // namespace
 
 std::vector<Pass> schedule(std::span<const Node> nodes, Temporaries& temporaries) {
-  Scheduler scheduler(temporaries);
-  for (const Node& node : nodes) scheduler.add(node);
-  return std::move(scheduler).passes();
+  return Scheduler(temporaries).split(nodes);
 }
 
 }  // namespace tadpole::core

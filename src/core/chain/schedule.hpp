@@ -2,16 +2,24 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
+#include <memory>
 #include <vector>
 
 #include "core/chain/nodes.hpp"
+#include "loops/fused.hpp"
 
 namespace tadpole::core {
 
-/// Nodes that fuse, in their order, or else the nodes of one call.
-using Pass = boost::container::small_vector<const Node*, 16>;
+/// Nodes in the order in which they run.
+using Group = boost::container::small_vector<const Node*, 16>;
 
-inline std::span<const Node* const> spanOf(const Pass& pass) { return {pass.data(), pass.size()}; }
+inline std::span<const Node* const> spanOf(const Group& group) { return {group.data(), group.size()}; }
+
+struct Pass {
+  Group nodes;
+  /// Null for a node that fuses with nothing, and is all of its call.
+  std::unique_ptr<loops::FusedPlan> plan;
+};
 
 /// Running the passes in order has the effect of running the nodes in order.
 std::vector<Pass> schedule(std::span<const Node> nodes, Temporaries& temporaries);
