@@ -52,11 +52,12 @@ struct Options {
 template <class T>
 class Scalar {
  public:
+  static constexpr std::array<std::int64_t, 4> kShapeInfo{0, optionsOf(kDataTypeOf<T>), 1, 'c'};
+
   explicit Scalar(T value) : value_(value) {}
   operator tadpole_array() const { return {const_cast<T*>(&value_), kShapeInfo.data(), 0}; }
 
  private:
-  static constexpr std::array<std::int64_t, 4> kShapeInfo{0, optionsOf(kDataTypeOf<T>), 1, 'c'};
   T value_;
 };
 

@@ -4,7 +4,8 @@ file(REAL_PATH ${JAVAC} javac)
 cmake_path(GET javac PARENT_PATH jdk_bin)
 
 # One file holds the engine and its C++ runtime, so that the jar needs neither on the user's machine.
-add_library(tadpole_jni MODULE arrays.cpp calls.cpp chains.cpp foreign.cpp machine.cpp serial_form.cpp support.cpp)
+add_library(tadpole_jni MODULE
+  arrays.cpp call_list.cpp calls.cpp chains.cpp foreign.cpp machine.cpp serial_form.cpp support.cpp)
 target_include_directories(tadpole_jni SYSTEM PRIVATE ${jdk_bin}/../include ${jdk_bin}/../include/linux)
 target_link_libraries(tadpole_jni PRIVATE tadpole_engine)
 target_link_options(tadpole_jni PRIVATE

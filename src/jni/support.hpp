@@ -34,9 +34,12 @@ auto guarded(JNIEnv* env, Body body) noexcept {
   }
 }
 
-inline const NDArray& arrayAt(jlong handle) {
-  return *reinterpret_cast<const NDArray*>(handle);  // NOLINT(performance-no-int-to-ptr)
+template <class T = void>
+T* pointerTo(jlong address) {
+  return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
+
+inline const NDArray& arrayAt(jlong handle) { return *pointerTo<const NDArray>(handle); }
 
 /// Arrays are freed in the order of their own stream, so work on another one could outlive them.
 inline tadpole_array operandFor(const NDArray& z, jlong handle) {

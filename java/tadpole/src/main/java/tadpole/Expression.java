@@ -12,20 +12,18 @@ public final class Expression {
   private static final long[] NO_DIMENSIONS = {};
 
   final ChainBuilder builder;
-  final int kind;
-  final long value;
+  final Operand operand;
   private final boolean isNumber;
 
-  Expression(ChainBuilder builder, int kind, long value, boolean isNumber) {
+  Expression(ChainBuilder builder, Operand operand, boolean isNumber) {
     this.builder = builder;
-    this.kind = kind;
-    this.value = value;
+    this.operand = operand;
     this.isNumber = isNumber;
   }
 
   /** Sets the elements of this array. Ops that follow see the new ones. */
   public void assign(Expression source) {
-    if (kind != ChainBuilder.ARRAY) {
+    if (operand.kind() != Operand.ARRAY) {
       throw new IllegalArgumentException("only an array of the chain can be assigned to");
     }
     cast(source, this);

@@ -8,26 +8,10 @@ import java.util.Arrays;
  * crashes the JVM.
  */
 public final class ForeignArray {
-  /** The ordinals are read by src/jni/foreign.cpp. */
-  enum Kind {
-    MEMORY,
-    NUMBER,
-    TEMPORARY
-  }
+  final Operand operand;
 
-  private static final long[] NO_SHAPE_INFO = {};
-
-  final Kind kind;
-
-  /** An address, the bits of a double, or a name. */
-  final long data;
-
-  final long[] shapeInfo;
-
-  private ForeignArray(Kind kind, long data, long[] shapeInfo) {
-    this.kind = kind;
-    this.data = data;
-    this.shapeInfo = shapeInfo;
+  ForeignArray(Operand operand) {
+    this.operand = operand;
   }
 
   /**
@@ -40,15 +24,11 @@ public final class ForeignArray {
         || shapeInfo[0] != shapeInfo.length / 2 - 2) {
       throw new IllegalArgumentException(Arrays.toString(shapeInfo) + " is no shapeInfo");
     }
-    return new ForeignArray(Kind.MEMORY, address, shapeInfo);
+    return new ForeignArray(new Operand(Operand.MEMORY, address, shapeInfo));
   }
 
   /** {@return a DOUBLE of rank 0, for the y of a scalar op} */
   public static ForeignArray number(double value) {
-    return new ForeignArray(Kind.NUMBER, Double.doubleToRawLongBits(value), NO_SHAPE_INFO);
-  }
-
-  static ForeignArray temporary(int name) {
-    return new ForeignArray(Kind.TEMPORARY, name, NO_SHAPE_INFO);
+    return new ForeignArray(Operand.of(value));
   }
 }

@@ -1,6 +1,5 @@
 package tadpole;
 
-import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
@@ -9,21 +8,13 @@ import java.util.stream.IntStream;
  * belongs to one thread.
  */
 public final class ForeignChain {
-  private static final int HEADER_WORDS = 5;
-
   /** Each family's types by opNum, as sets of 1 << code. */
   private static final int[][] ACCEPTED_TYPES =
       IntStream.rangeClosed(0, Ops.Softmax.FAMILY)
           .mapToObj(ForeignNative::acceptedTypes)
           .toArray(int[][]::new);
 
-  /**
-   * Per call: family, opNum, the counts of inputs, dimensions and params; operands; those lists.
-   */
-  private long[] words = new long[40];
-
-  private int length;
-  private int calls;
+  private final CallList calls = new CallList();
 
   /** Starts with no calls. */
   public ForeignChain() {}
@@ -52,34 +43,17 @@ public final class ForeignChain {
       ForeignArray z,
       int[] dimensions,
       double[] params) {
-    ForeignArray output = z != null ? z : ForeignArray.temporary(calls + 1);
-    int needed =
-        HEADER_WORDS
-            + wordsOf(x)
-            + (y == null ? 0 : wordsOf(y))
-            + wordsOf(output)
-            + dimensions.length
-            + params.length;
-    if (length + needed > words.length) {
-      words = Arrays.copyOf(words, 3 * length + needed);
+    ForeignArray output =
+        z != null ? z : new ForeignArray(new Operand(Operand.TEMPORARY, calls.calls()));
+    long[] axes = new long[dimensions.length];
+    for (int k = 0; k < axes.length; k++) {
+      axes[k] = dimensions[k];
     }
-    put(family);
-    put(opNum);
-    put(y == null ? 1 : 2);
-    put(dimensions.length);
-    put(params.length);
-    put(x);
-    if (y != null) {
-      put(y);
+    if (y == null) {
+      calls.add(family, opNum, axes, params, 1, x.operand, output.operand);
+    } else {
+      calls.add(family, opNum, axes, params, 2, x.operand, y.operand, output.operand);
     }
-    put(output);
-    for (int dimension : dimensions) {
-      put(dimension);
-    }
-    for (double param : params) {
-      put(Double.doubleToRawLongBits(param));
-    }
-    calls++;
     return output;
   }
 
@@ -92,21 +66,6 @@ public final class ForeignChain {
    * @throws TadpoleException for any other failure
    */
   public boolean tryRun(boolean startsThreads) {
-    return ForeignNative.tryRun(words, length, startsThreads);
-  }
-
-  private static int wordsOf(ForeignArray array) {
-    return 2 + array.shapeInfo.length;
-  }
-
-  private void put(long word) {
-    words[length++] = word;
-  }
-
-  private void put(ForeignArray array) {
-    put(array.kind.ordinal());
-    put(array.data);
-    System.arraycopy(array.shapeInfo, 0, words, length, array.shapeInfo.length);
-    length += array.shapeInfo.length;
+    return ForeignNative.tryRun(calls.words(), calls.length(), startsThreads);
   }
 }

@@ -11,11 +11,12 @@ public interface Lender {
 
   /** {@return an array over this lender's host memory, which copies nothing} */
   default NDArray lend(ForeignArray memory) {
-    if (memory.kind != ForeignArray.Kind.MEMORY) {
+    Operand lent = memory.operand;
+    if (lent.kind() != Operand.MEMORY) {
       throw new IllegalArgumentException("a number or a temporary has no memory to lend");
     }
     requireAlive();
     return NDArray.make(
-        () -> ForeignNative.borrow(memory.data, memory.shapeInfo), Device.HOST, this);
+        () -> ForeignNative.borrow(lent.value(), lent.shapeInfo()), Device.HOST, this);
   }
 }

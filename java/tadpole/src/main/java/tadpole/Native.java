@@ -72,8 +72,8 @@ final class Native {
 
   static native long newResultWithNumber(int family, int op, long x, long bits, boolean isDouble);
 
-  /** {@code code} is as {@link ChainBuilder} writes it. */
-  static native long createChain(long[] code, double[] params);
+  /** Takes the words of a {@link CallList}, and the number of arrays in each run. */
+  static native long createChain(long[] words, int length, int arrays);
 
   static native void freeChain(long chain);
 
