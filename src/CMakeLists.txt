@@ -67,7 +67,7 @@ target_include_directories(tadpole INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_
 function(tadpole_add_isa isa)
   add_library(tadpole_${isa} STATIC
     cpu/isa/reduce_kernels.cpp cpu/isa/binary_kernels.cpp cpu/isa/unary_kernels.cpp cpu/isa/special_kernels.cpp
-    cpu/isa/converters.cpp cpu/isa/generators.cpp cpu/isa/isa.cpp cpu/isa/movers.cpp)
+    cpu/isa/converters.cpp cpu/isa/generators.cpp cpu/isa/half_kernels.cpp cpu/isa/isa.cpp cpu/isa/movers.cpp)
   target_compile_definitions(tadpole_${isa} PRIVATE TADPOLE_ISA=${isa})
   # GCC would turn short copy loops into calls, and split a select into branches that it cannot vectorise.
   target_compile_options(tadpole_${isa} PRIVATE ${ARGN} -Wno-psabi
@@ -89,6 +89,9 @@ endif()
 set_source_files_properties(cpu/isa/binary_kernels.cpp cpu/isa/unary_kernels.cpp cpu/isa/special_kernels.cpp
   cpu/isa/converters.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-funroll-loops;--param=max-unroll-times=4;--param=max-unrolled-insns=64;-fschedule-insns;-fsched-pressure>")
+# Copies of their outer loops would double the build time, and gain nothing.
+set_source_files_properties(cpu/isa/reduce_kernels.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-unswitch-loops;-fno-split-loops;-fno-version-loops-for-strides>")
 
 if(TADPOLE_CUDA)
   add_subdirectory(cuda)

@@ -103,6 +103,15 @@ TEST_P(Chains, ImagesAreTransposedCastAndScaledInOnePass) {
   }
 }
 
+TEST_P(Chains, TheVarianceOfEqualHugeValuesIsZero) {
+  ChainBuilder builder;
+  const auto [x, z] = builder.arrays<2>();
+  z.assign((-x).variance({1}));
+  const NDArray variances = empty(DOUBLE, {2, 1});
+  builder.build().run({NDArray::full(DOUBLE, {2, 77}, 1.1e308, {device()}), variances});
+  EXPECT_THAT(valuesOf(variances), ElementsAre(0, 0));
+}
+
 TEST_P(Chains, ReduceThenMapTakesOnePassWhereTheTadsFit) {
   ChainBuilder builder;
   const auto [x, z] = builder.arrays<2>();

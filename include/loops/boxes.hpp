@@ -33,6 +33,8 @@ class Boxes {
   }
   [[nodiscard]] std::int64_t count() const { return count(0, axes_->rank()); }
 
+  void setExtent(int axis, std::int64_t extent) { extents_[axis] = extent; }
+
   /// Sets the boxes' extent along an axis to at most `most`. If that cuts the axis, the pieces are near equal, and a
   /// multiple of `multiple` where there is room for one.
   void stretch(int axis, std::int64_t most, std::int64_t multiple = 1) {

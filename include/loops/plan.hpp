@@ -73,6 +73,11 @@ struct ReducePlan {
   Axes tad;
 
   [[nodiscard]] bool selects() const { return operands[kY].source == Source::Position; }
+  /// Whether an index op's positions, if there are any, go by one step through the TAD's axes.
+  [[nodiscard]] bool hasEvenPositions() const {
+    const auto breaks = [](const Axis& outer, const Axis& inner) { return !continues(outer, inner, kY); };
+    return !selects() || std::adjacent_find(tad.begin(), tad.end(), breaks) == tad.end();
+  }
   /// The type of an index op's positions and results.
   [[nodiscard]] DataType indexType() const { return sizeOf(step.type) == 8 ? DataType::INT64 : DataType::INT32; }
 };
@@ -137,10 +142,10 @@ inline void arrange(ReducePlan& plan) {
   }
 }
 
-/// The axis along which an operand's elements lie closest, or -1 if it is broadcast along all.
-inline int fastestAxis(const Axes& axes, int operand) {
+/// Of the first `rank` axes, the one along which an operand's elements lie closest, or -1 if it is broadcast along all.
+inline int fastestAxis(const Axes& axes, int operand, int rank = kMaxRank) {
   int fastest = -1;
-  for (int axis = 0; axis < axes.rank(); ++axis) {
+  for (int axis = 0; axis < std::min(rank, axes.rank()); ++axis) {
     const std::int64_t stride = std::abs(axes[axis].strides[operand]);
     if (stride != 0 && (fastest < 0 || stride <= std::abs(axes[fastest].strides[operand]))) fastest = axis;
   }

@@ -26,6 +26,14 @@ struct Array {
   bool dense;
 
   [[nodiscard]] loops::Operand operand() const { return loops::Operand::memory(data, type); }
+  /// Whether its extents are the last ones of another array.
+  [[nodiscard]] bool trails(const Array& other) const {
+    if (rank > other.rank) return false;
+    for (int axis = 0; axis < rank; ++axis) {
+      if (extents[axis] != other.extents[other.rank - rank + axis]) return false;
+    }
+    return true;
+  }
   [[nodiscard]] bool mayOverlap(const Array& other) const {
     return low < other.high && other.low < high && device == other.device;
   }

@@ -60,6 +60,13 @@ Device Call::device(const Array* mayStayOnHost) const {
   return {z().device, given_->stream, rehearsal_, reserved_};
 }
 
+bool Call::namesLastAxes() const {
+  std::int64_t axis = -std::ssize(dimensions());
+  return axis >= -x().rank && std::ranges::all_of(dimensions(), [&](std::int64_t dimension) {
+           return (dimension < 0 ? dimension : dimension - x().rank) == axis++;
+         });
+}
+
 bool Call::hasEmptyOperand() const {
   const auto isEmpty = [](const Array& array) { return array.length == 0; };
   return std::ranges::any_of(std::span(arrays_, given_->numInputs + given_->numOutputs), isEmpty);

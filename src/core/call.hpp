@@ -45,6 +45,8 @@ class Call {
   void requireOperands(int inputs, int outputs) const;
   /// The device of all operands, but for `mayStayOnHost`.
   [[nodiscard]] Device device(const Array* mayStayOnHost = nullptr) const;
+  /// Whether the dimensions are the last axes of x, in order.
+  [[nodiscard]] bool namesLastAxes() const;
   [[nodiscard]] bool hasEmptyOperand() const;
   /// False if the address ranges alone show that no output meets another operand.
   [[nodiscard]] bool mayOverlap() const;

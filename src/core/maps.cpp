@@ -4,6 +4,7 @@
 #include "core/overlap.hpp"
 #include "core/status.hpp"
 #include "core/types.hpp"
+#include "loops/dense.hpp"
 
 namespace tadpole::core {
 namespace {
@@ -91,18 +92,17 @@ bool tryDense(const Call& call, const loops::Step& step, const Operand* constant
   if (z.device != 0 || !z.dense || call.op().inputs > 2 || (constantY == nullptr && spec.y != Reading::Value))
     return false;
   Operand inputs[2];
+  std::int64_t period = 0;
   const std::size_t count = call.inputs().size();
   for (std::size_t k = 0; k < (constantY != nullptr ? 1 : count); ++k) {
     const Array& input = call.inputs()[k];
-    if (!input.dense || input.rank != z.rank || (input.mayOverlap(z) && (input.low != z.low || input.high != z.high)))
-      return false;
-    for (int axis = 0; axis < z.rank; ++axis) {
-      if (input.extents[axis] != z.extents[axis]) return false;
-    }
+    if (!input.dense || !input.trails(z) || (k == 0 && input.rank != z.rank)) return false;
+    if (input.mayOverlap(z) && (input.low != z.low || input.high != z.high || input.length != z.length)) return false;
+    period = input.length;
     inputs[k] = input.operand();
   }
   if (constantY != nullptr) inputs[1] = *constantY;
-  return cpu::tryRunDense(step, {inputs, count}, z.operand(), z.length);
+  return cpu::tryMapDense(step, {inputs, count}, z.operand(), z.length, period);
 }
 
 /// z has the shape of one operand, and the other has that of its TADs.
@@ -116,11 +116,13 @@ void layAlongDimensions(const Call& call, loops::Axes& axes) {
   lay(axes, 1 - large, call.inputs()[1 - large], tadAxes(call.dimensions(), axes.rank()));
 }
 
-void layInputs(const Call& call, loops::Axes& axes) {
+bool broadcasts(const Call& call) {
   const Family family = call.family();
-  const bool broadcasts =
-      family == Family::Broadcast || family == Family::BroadcastBool || family == Family::BroadcastInt;
-  if (broadcasts && !call.dimensions().empty()) return layAlongDimensions(call, axes);
+  return family == Family::Broadcast || family == Family::BroadcastBool || family == Family::BroadcastInt;
+}
+
+void layInputs(const Call& call, loops::Axes& axes) {
+  if (broadcasts(call) && !call.dimensions().empty()) return layAlongDimensions(call, axes);
   spanArray(axes, call.z());
   int slot = 0;
   const auto matchesZ = [&](const Array& input) { return tryLay(axes, slot++, input); };
@@ -203,7 +205,10 @@ void execElementwise(const Call& call) {
   if (plan.step.op == loops::kIdentity && isInteger(call.x().type) && isInteger(call.z().type) &&
       isFloat(plan.step.type))
     plan.step.op = findOp(TADPOLE_TRANSFORM_SAME, TADPOLE_TRANSFORM_SAME_Floor).kernel;
-  if (call.hasEmptyOperand() || (call.dimensions().empty() && tryDense(call, plan.step))) return;
+  if (call.hasEmptyOperand()) return;
+  const bool alignsLastAxes = call.dimensions().empty() || (broadcasts(call) && call.namesLastAxes() &&
+                                                            call.y().rank == std::ssize(call.dimensions()));
+  if (alignsLastAxes && tryDense(call, plan.step)) return;
 
   setOperands(call, plan);
   layInputs(call, plan.axes);

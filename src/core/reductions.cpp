@@ -1,9 +1,12 @@
 // The rules of the reduction families, is_max and softmax.
+#include <array>
+
 #include "core/families.hpp"
 #include "core/layout.hpp"
 #include "core/overlap.hpp"
 #include "core/status.hpp"
 #include "core/types.hpp"
+#include "loops/dense.hpp"
 
 namespace tadpole::core {
 namespace {
@@ -128,7 +131,7 @@ void supplyY(const Call& call, Space& space, std::int64_t length, ReducePlan& pl
     layPositions(space.axes, kY, space.tad);
   } else if (pivot == Pivot::NearMean && length <= kShortForPivot && call.rehearsal() != nullptr &&
              call.rehearsal()->awaits(call.x())) {
-    plan.pivot = loops::kMean;  // a pass that makes x has no first elements to read
+    plan.pivot = loops::kMax;  // a pass that makes x has no first elements to read, and a mean can overflow
   } else if (pivot == Pivot::NearMean && length <= kShortForPivot) {
     plan.operands[kY] = plan.operands[kX];
     for (int k = 0; k < space.axes.rank(); ++k) {
@@ -142,6 +145,30 @@ void supplyY(const Call& call, Space& space, std::int64_t length, ReducePlan& pl
   }
 }
 
+/// Rows of dense arrays on the host, which need no axes. Small calls spend most of their time on those.
+bool tryDense(const Call& call, DataType computeType) {
+  const Array& x = call.x();
+  const Array& y = call.inputs().back();
+  const Array& z = call.z();
+  const Pivot pivot = call.op().pivot;
+  if (call.rehearsal() != nullptr || z.device != 0 || mapsTad(call) ||
+      (pivot != Pivot::None && pivot != Pivot::NearMean))
+    return false;
+  if (!x.dense || !y.dense || !z.dense || y.rank != x.rank || !y.trails(x) || x.length == 0 ||
+      x.length > kShortForPivot || !call.namesLastAxes() || call.mayOverlap())
+    return false;
+  const int kept = call.dimensions().empty() ? 0 : x.rank - static_cast<int>(call.dimensions().size());
+  if (z.rank < kept || !std::equal(x.extents, x.extents + kept, z.extents)) return false;
+  std::int64_t length = 1;
+  for (int axis = kept; axis < x.rank; ++axis) length *= x.extents[axis];
+  if (z.length * length != x.length) return false;
+  loops::Step step;
+  call.prepare(step, computeType);
+  const std::array inputs{x.operand(), y.operand()};
+  return cpu::tryReduceDense(step, {inputs.data(), call.inputs().size()}, z.operand(), z.length, length,
+                             pivot == Pivot::NearMean);
+}
+
 }  // namespace
 
 void execReduction(const Call& call) {
@@ -149,6 +176,7 @@ void execReduction(const Call& call) {
   call.requireOperands(paired ? 2 : 1, 1);
   Device device = call.device();
   const DataType computeType = computeTypeOf(call);
+  if (tryDense(call, computeType)) return;
   Space space;
   layOperands(call, space);
   const std::int64_t length = lengthOver(space.axes, space.tad);

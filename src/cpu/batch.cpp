@@ -16,13 +16,14 @@ using enum ReducePlan::Role;
 constexpr std::int64_t kPanelElements = 2048;
 /// A panel of wide columns has this many rows, each a stream for the prefetcher, between loads and stores of states.
 constexpr std::int64_t kLeastRows = 8;
-/// From the cache, the number of streams is no concern.
-constexpr std::int64_t kCachedRows = 32;
-constexpr std::int64_t kMostColumns = 1024;
-constexpr std::int64_t kScratchElements = 8 * kMostColumns;
-constexpr std::int64_t kMostRowTads = 64;
+/// From the cache, it has as many as make one short sum.
+constexpr std::int64_t kCachedRows = 16;
+/// Rows of this size are worth taking from places far apart, one by one.
+constexpr std::int64_t kStreamedRowBytes = 256;
+constexpr std::int64_t kMostTads = 1024;
+constexpr std::int64_t kScratchElements = 8 * kMostTads;
 
-/// How many rows side by side make whole groups of lanes.
+/// How many rows side by side make whole lines.
 std::int64_t foldOf(std::int64_t columns, std::int64_t lanes) { return lanes / std::gcd(lanes, columns); }
 
 /// Whether the TADs are better walked as a whole, through a TileReader, than run by run.
@@ -45,61 +46,66 @@ bool reusesPanel(const ReducePlan& plan, std::int64_t lanes) {
 
 }  // namespace
 
-Lanes BatchReducer::lanesFor(const ReducePlan& plan) {
+Layout BatchReducer::layoutFor(const ReducePlan& plan, const ReduceKernels& kernels) {
   const std::int64_t lanes = lanesOf(sizeOf(plan.step.type));
   const Axis& kept = plan.kept.back();
   const Axis& tad = plan.tad.back();
   const std::int64_t tads = plan.kept.length();
-  if (reusesPanel(plan, lanes)) return Lanes::AcrossTads;
+  if (reusesPanel(plan, lanes)) return Layout::AcrossTads;
   if (isColumnwise(plan)) {
-    const bool ragged = kept.extent < 2 * lanes && kept.extent % lanes != 0;
+    // A narrow matrix folds to fill the lanes, and a long one also to give each stream some length.
     const bool dense = kept.strides[kX] == 1 && tad.strides[kX] == kept.extent;
-    if (ragged && (dense || 2 * kept.extent < lanes) && tad.extent >= 16 * foldOf(kept.extent, lanes))
-      return Lanes::Folded;
-    if (2 * kept.extent >= lanes) return Lanes::AcrossTads;
-  } else if (tad.extent >= 3 * lanes) {
-    return Lanes::AlongTads;
+    const bool narrow = dense ? kept.extent < 4 * lanes : 2 * kept.extent < lanes;
+    const std::int64_t fold = narrow ? foldOf(kept.extent, lanes) : 0;
+    if (narrow && fold * kept.extent <= kMostTads && tad.extent >= (kept.extent < lanes ? 8 : 256) * fold)
+      return Layout::Folded;
+    if (2 * kept.extent >= lanes) return Layout::AcrossTads;
+  } else if (tad.extent >= (1 + kernels.slots) * lanes) {
+    return Layout::AlongTads;
   }
   // Short runs. Lanes go across the TADs if there are enough of them, and their elements are not spread far and wide.
   const bool manyTads = 2 * kept.extent >= lanes || (2 * tads >= lanes && plan.tad.length() < 8 * lanes);
-  return manyTads || plan.tad.length() < tads ? Lanes::AcrossTads : Lanes::AlongTads;
+  return manyTads || plan.tad.length() < tads ? Layout::AcrossTads : Layout::AlongTads;
 }
 
-std::int64_t BatchReducer::mostTads(const ReducePlan& plan, Lanes lanes) {
+std::int64_t BatchReducer::mostTads(const ReducePlan& plan, Layout layout, bool streams) {
   const std::int64_t run = plan.kept.back().extent;
   const std::int64_t line = lanesOf(sizeOf(plan.step.type));
-  if (lanes == Lanes::Folded) return run;
-  if (lanes == Lanes::AlongTads) return std::min(run, kMostRowTads);
+  if (layout == Layout::Folded) return run;
+  if (layout == Layout::AlongTads) {
+    // Runs that follow each other are read together. TADs that share their lines, or a y, need company.
+    const bool apart = !isColumnwise(plan) && plan.operands[kY].source != loops::Source::Memory;
+    const std::int64_t elements = leastElementsOfTask(streams);
+    return std::min(run, std::clamp(elements / plan.tad.back().extent, apart ? kReadStreams : kBlock, kMostTads));
+  }
+  if (isColumnwise(plan))
+    return 2 * run < line ? kMostTads : std::min(std::max(kLeastPartElements / plan.tad.length(), run), kMostTads);
   // Short rows are transposed a few at a time, so that each is read from memory in one go.
   const std::int64_t most =
-      isColumnwise(plan)
-          ? kMostColumns
-          : std::clamp(kPanelElements / plan.tad.back().extent & -std::max(line, kBlock), line, kMostColumns);
+      std::clamp(kPanelElements / plan.tad.back().extent & -std::max(line, kBlock), line, kMostTads);
   return run >= line ? std::min(run, most) : most;
 }
 
 BatchReducer::BatchReducer(const ReducePlan& plan, const Execution& execution, const ReduceKernels& kernels,
-                           Lanes lanes, std::int64_t tads)
+                           Layout layout, std::int64_t tads)
     : plan_(&plan),
       isa_(execution.isa),
       kernels_(&kernels),
-      layout_(lanes),
+      layout_(layout),
       size_(sizeOf(plan.step.type)),
       lanes_(lanesOf(size_)),
       streams_(execution.streams),
       lookahead_(execution.lookahead),
       readsY_(plan.operands[kY].source == loops::Source::Memory),
-      reusesPanel_(lanes == Lanes::AcrossTads && reusesPanel(plan, lanes_)),
+      reusesPanel_(layout == Layout::AcrossTads && reusesPanel(plan, lanes_)),
       raw_(workspace_.take<std::byte>(8 * kScratchElements)) {
   for (const int role : {kX, kY}) {
     converters_[role] = reads(role) ? isa_->converter(plan.operands[role].type, plan.step.type) : nullptr;
     tiles_[role] = workspace_.take(8 * kScratchElements);
     columnOffsets_[role] = workspace_.take<std::int64_t>(tads);
   }
-  const std::int64_t padded = roundUp(tads, kStateGroup);
-  const std::int64_t count = (lanes == Lanes::AcrossTads ? padded : padded * lanes_) + (2 * lanes_);
-  states_ = takeStates(kernels, count, workspace_);
-  spare_ = takeStates(kernels, count, workspace_);
+  states_ = takeStates(kernels, tads + (2 * kLineBytes), workspace_);
+  if (layout == Layout::Folded) spare_ = takeStates(kernels, kMostTads + (2 * kLineBytes), workspace_);
 }
 
 BatchReducer::Fetched BatchReducer::fetch(const Batch& batch, int role, std::int64_t offset, Grid grid,
@@ -153,55 +159,56 @@ void BatchReducer::forEachRun(const Batch& batch, Visit visit) const {
   }
 }
 
-namespace {
-
-/// Lays lanes along `length` adjacent elements. The tail is their last line, less the lanes that the rows have had.
-Panel panelAlong(std::int64_t tads, std::int64_t length, std::int64_t lanes) {
-  const auto rest = static_cast<int>(length & (lanes - 1));
-  const std::int64_t rows = length >> __builtin_ctzll(lanes);
-  const PanelOperand operand{nullptr, 0, lanes, rows == 0 ? 0 : length - lanes};
-  const int tailEnd = rows == 0 ? rest : static_cast<int>(lanes);
-  return {operand, operand, tads, rows, tailEnd - rest, tailEnd};
+void BatchReducer::lookAhead(Panel& panel, const Batch& batch, std::int64_t offset, std::int64_t elements) const {
+  const loops::Operand& x = batch.operands[kX];
+  const std::int64_t lines = std::max<std::int64_t>((panel.tads * panel.length) >> __builtin_ctzll(lanes_), 1);
+  panel.ahead = x.data + (offset * x.size());
+  panel.aheadStep = std::clamp<std::int64_t>(ceilDiv(elements * x.size(), lines), 0, kLineBytes);
 }
 
-void makePositional(PanelOperand& y, const void* lanePositions, std::int64_t step) {
-  y = {lanePositions, 0, y.rowStep * step, y.tailOffset * step};
-}
-
-}  // namespace
-
-Panel BatchReducer::fetchRuns(const Batch& batch, const std::int64_t* offsets, std::int64_t tads, std::int64_t length) {
-  const Axis& run = batch.tad.back();
-  Panel panel = panelAlong(tads, length, lanes_);
-  for (const int role : {kX, kY}) {
-    PanelOperand& operand = role == kX ? panel.x : panel.y;
-    const std::int64_t step = run.strides[role];
-    if (reads(role)) {
-      // What is the same all along a TAD needs spelling out for one row only.
-      const Fetched fetched =
-          fetch(batch, role, offsets[role], {tads, step == 0 ? lanes_ : length, batch.kept.back().strides[role], step});
-      if (step == 0) operand = {};
-      operand.data = fetched.data;
-      operand.groupStep = fetched.pitch;
-    } else if (plan_->selects()) {
-      makePositional(operand, lanePositions(batch.operands[kY].origin + offsets[kY], step, 1, lanes_), step);
-    } else {
-      operand = panel.x;
-    }
+void BatchReducer::accumulate(Panel& panel, States states) {
+  if (lookahead_ != nullptr && lookahead_->next < lookahead_->end) {
+    panel.ahead = lookahead_->next - kLineBytes;
+    panel.aheadStep = kLineBytes;
+    lookahead_->next += panel.tads * panel.length * size_;
   }
+  (layout_ == Layout::AlongTads ? kernels_->rows : kernels_->columns)(panel, states, plan_->step.constants);
+}
+
+Panel BatchReducer::fetchRows(const Batch& batch, const std::int64_t* offsets, std::int64_t tads, std::int64_t length) {
+  const Axis& run = batch.tad.back();
+  Panel panel{
+      {}, {nullptr, 0, plan_->selects() ? run.strides[kY] : 0}, tads, length, batch.operands[kY].origin + offsets[kY]};
+  for (const int role : {kX, kY}) {
+    if (!reads(role)) continue;
+    // A y that is the same all along a TAD needs spelling out for one line only.
+    const std::int64_t step = run.strides[role];
+    const bool uniform = role == kY && step == 0;
+    const Fetched fetched =
+        fetch(batch, role, offsets[role], {tads, uniform ? lanes_ : length, batch.kept.back().strides[role], step});
+    (role == kX ? panel.x : panel.y) = {fetched.data, fetched.pitch, uniform ? 0 : 1};
+  }
+  if (!readsY_) panel.y.data = panel.x.data;
   return panel;
 }
 
-void BatchReducer::accumulateRuns(const Batch& batch, const std::int64_t* offsets) {
+void BatchReducer::accumulateRows(const Batch& batch, const std::int64_t* offsets) {
   const Axis& kept = batch.kept.back();
   const Axis& run = batch.tad.back();
-  const auto needsScratch = [&](int role) {
-    return reads(role) && run.strides[role] != 0 &&
-           (converters_[role] != nullptr || run.strides[role] != 1 || run.extent < lanes_);
+  const auto isInPlace = [&](int role) {
+    return converters_[role] == nullptr && run.strides[role] == 1 && run.extent >= lanes_;
   };
-  if (!needsScratch(kX) && !needsScratch(kY)) {
-    return accumulateFromMemory(fetchRuns(batch, offsets, kept.extent, run.extent),
-                                batch.operands[kY].origin + offsets[kY]);
+  const bool uniformY = !readsY_ || run.strides[kY] == 0;
+  if (isInPlace(kX) && (uniformY || isInPlace(kY))) {
+    const bool streamsY = !uniformY && (kept.extent == 1 || kept.strides[kY] != 0);
+    const std::int64_t band = readsY_ && uniformY ? kScratchElements >> __builtin_ctzll(lanes_) : kept.extent;
+    for (std::int64_t tad = 0; tad < kept.extent; tad += band) {
+      const std::int64_t corner[2] = {offsets[kX] + (tad * kept.strides[kX]), offsets[kY] + (tad * kept.strides[kY])};
+      Panel panel = fetchRows(batch, corner, std::min(band, kept.extent - tad), run.extent);
+      if (streams_) panel.streams = streamsY ? kReadStreams / 2 : kReadStreams;
+      accumulate(panel, states_.from(tad));
+    }
+    return;
   }
   // Scratch takes a band of short runs, or a piece of a long one. Neighbours that share cache lines take turns within
   // each piece; otherwise each is read from end to end.
@@ -216,62 +223,12 @@ void BatchReducer::accumulateRuns(const Batch& batch, const std::int64_t* offset
     std::int64_t corner[2];
     for (const int role : {kX, kY})
       corner[role] = offsets[role] + (tad * kept.strides[role]) + (start * run.strides[role]);
-    Panel panel = fetchRuns(batch, corner, std::min(band, kept.extent - tad), length);
+    Panel panel = fetchRows(batch, corner, std::min(band, kept.extent - tad), length);
     const std::int64_t span =
-        (kept.strides[kX] == length * run.strides[kX] ? panel.groups : 1) * length * run.strides[kX];
+        (kept.strides[kX] == length * run.strides[kX] ? panel.tads : 1) * length * run.strides[kX];
     lookAhead(panel, batch, corner[kX] + span, span);
-    accumulate(panel, states_.from(tad * lanes_));
+    accumulate(panel, states_.from(tad));
   }
-}
-
-void BatchReducer::accumulate(Panel panel, States states) {
-  if (lookahead_ != nullptr && lookahead_->next < lookahead_->end) {
-    panel.ahead = lookahead_->next - kLineBytes;
-    panel.aheadStep = kLineBytes;
-    lookahead_->next += panel.groups * panel.rows * kLineBytes;
-  }
-  kernels_->accumulate(panel, states, plan_->step.constants);
-}
-
-void BatchReducer::accumulateFromMemory(Panel panel, std::int64_t firstPosition) {
-  if (!streams_) return accumulate(panel, states_);
-  panel.streams = readsY_ && panel.y.rowStep != 0 && (panel.groups == 1 || panel.y.groupStep != 0) ? kReadStreams / 2
-                                                                                                   : kReadStreams;
-  const std::int64_t part = panel.rows / panel.streams;
-  if (panel.groups >= panel.streams || part < 4 * kStreamPieceBytes / kLineBytes) return accumulate(panel, states_);
-
-  // Too few TADs to be the streams: the parts of each are, and what is left over follows.
-  const auto moved = [this](const void* data, std::int64_t elements) {
-    return static_cast<const std::byte*>(data) + (elements * size_);
-  };
-  for (std::int64_t tad = 0; tad < panel.groups; ++tad) {
-    Panel parts{panel.x, panel.y, panel.streams, part, 0, 0, panel.streams, true};
-    for (PanelOperand* operand : {&parts.x, &parts.y}) {
-      if (operand == &parts.y && plan_->selects()) continue;
-      *operand = {moved(operand->data, tad * operand->groupStep), part * operand->rowStep, operand->rowStep, 0};
-    }
-    accumulate(parts, states_.from(tad * lanes_));
-  }
-  const std::int64_t done = part * panel.streams;
-  panel.rows -= done;
-  for (PanelOperand* operand : {&panel.x, &panel.y}) {
-    if (operand == &panel.y && plan_->selects()) continue;
-    operand->data = moved(operand->data, done * operand->rowStep);
-    operand->tailOffset -= done * operand->rowStep;
-  }
-  if (plan_->selects()) {
-    const std::int64_t step = panel.y.rowStep / lanes_;
-    panel.y.data = lanePositions(firstPosition + (done * panel.y.rowStep), step, 1, lanes_);
-    panel.y.tailOffset -= done * panel.y.rowStep;
-  }
-  accumulate(panel, states_);
-}
-
-void BatchReducer::lookAhead(Panel& panel, const Batch& batch, std::int64_t offset, std::int64_t elements) {
-  const loops::Operand& x = batch.operands[kX];
-  const std::int64_t steps = std::max<std::int64_t>(panel.groups * panel.rows, 1);
-  panel.ahead = x.data + (offset * x.size());
-  panel.aheadStep = std::clamp<std::int64_t>(ceilDiv(elements * x.size(), steps), 0, kLineBytes);
 }
 
 void BatchReducer::accumulateGathered(const Batch& batch) {
@@ -295,150 +252,175 @@ void BatchReducer::accumulateGathered(const Batch& batch) {
       for (std::int64_t start = first, length = 0; start < end; start += length) {
         // A reader vouches for whole blocks, which may be less than a line: a short end goes through our own scratch.
         length = std::min(kPanelElements, end - start);
-        Panel panel = panelAlong(1, length, lanes_);
+        Panel panel{{}, {}, 1, length, batch.operands[kY].origin + start};
         for (const int role : {kX, kY}) {
           const void* data = reads(role) ? readers[role].read(length) : panel.x.data;
           if (length < lanes_) data = std::memmove(tiles_[role], data, length * size_);
-          (role == kX ? panel.x : panel.y).data = data;
+          (role == kX ? panel.x : panel.y) = {data, 0, 1};
         }
-        if (plan_->selects())
-          makePositional(panel.y, lanePositions(batch.operands[kY].origin + start, 1, 1, lanes_), 1);
-        accumulate(panel, states_.from(tad * lanes_));
+        accumulate(panel, states_.from(tad));
       }
     }
   }
 }
 
-States BatchReducer::reduceAlongTads(const Batch& batch) {
-  const std::int64_t tads = batch.kept.back().extent;
-  kernels_->start(states_, tads * lanes_);
-  if (hasShortRuns(*plan_, lanes_)) {
-    accumulateGathered(batch);
-  } else {
-    forEachRun(batch, [&](const std::int64_t* offsets) { accumulateRuns(batch, offsets); });
-  }
-  // Transposed, the lanes of all TADs merge side by side.
-  const std::int64_t pitch = roundUp(tads, kStateGroup);
-  for (int slot = 0; slot < kernels_->slots; ++slot) {
-    isa_->movers(kernels_->slotSize).gather(states_.plane(slot), {lanes_, tads, 1, lanes_}, spare_.plane(slot), pitch);
-  }
-  kernels_->merge(spare_, spare_.from(pitch), tads, lanes_ - 1, pitch);
-  return spare_;
+void BatchReducer::reduceAlongTads(const Batch& batch) {
+  kernels_->start(states_, batch.kept.back().extent);
+  if (hasShortRuns(*plan_, lanes_)) return accumulateGathered(batch);
+  forEachRun(batch, [&](const std::int64_t* offsets) { accumulateRows(batch, offsets); });
 }
 
-/// Ragged columns get one more group, which overlaps the one before but has states of its own.
-void BatchReducer::accumulateRagged(Panel panel, std::int64_t columns, States states) {
-  const States last = states.from(panel.groups * lanes_);
-  for (PanelOperand* operand : {&panel.x, &panel.y}) {
-    if (operand->groupStep != 0)
-      operand->data = static_cast<const std::byte*>(operand->data) + ((columns - lanes_) * size_);
+/// Calls visit(first, count, apart) for the panels of a matrix, each with `count` rows that are `apart` rows apart.
+template <class Visit>
+void BatchReducer::forEachBand(std::int64_t rows, std::int64_t columns, bool inPlace, bool maySpread,
+                               Visit visit) const {
+  const std::int64_t streams = readsY_ && plan_->tad.back().strides[kY] != 0 ? kLeastRows / 2 : kLeastRows;
+  std::int64_t row = 0;
+  if (streams_ && maySpread && columns * size_ >= kStreamedRowBytes && rows * columns >= kLeastPartElements / 2) {
+    // An odd distance, since streams that are a power of two apart share their cache sets.
+    const std::int64_t apart = rows / streams - (rows / streams + 1) % 2;
+    for (; row < apart; ++row) visit(row, streams, apart);
+    row *= streams;
   }
-  panel.groups = 1;
-  panel.aheadStep = 0;
-  accumulate(panel, last);
+  const std::int64_t fitting = kPanelElements / std::max(columns, lanes_);
+  const std::int64_t most = inPlace && !streams_ ? roundUp(fitting, kCachedRows) : std::max(fitting, kLeastRows);
+  for (; row < rows; row += most) visit(row, std::min(most, rows - row), 1);
 }
 
-bool BatchReducer::isCachedInPlace(const Batch& batch) const {
+bool BatchReducer::areInPlace(const Batch& batch) const {
   const Axis& columns = batch.kept.back();
   const auto isAdjacent = [&](int role) {
     return !reads(role) || (converters_[role] == nullptr && columns.strides[role] == 1);
   };
-  return !streams_ && columns.extent == batch.kept.length() && columns.extent >= lanes_ && isAdjacent(kX) &&
-         isAdjacent(kY);
+  return columns.extent >= lanes_ && isAdjacent(kX) && isAdjacent(kY);
 }
 
+/// With more columns than the last kept axis has, they are those of columnOffsets_.
 void BatchReducer::accumulateColumns(const Batch& batch, const std::int64_t* offsets, std::int64_t firstRow,
-                                     States states) {
+                                     std::int64_t columns, States states) {
+  const Axis& kept = batch.kept.back();
   const Axis& run = batch.tad.back();
-  const std::int64_t columns = batch.kept.length();
-  const bool listed = columns != batch.kept.back().extent;
-  const bool isCached = isCachedInPlace(batch);
-  const std::int64_t mostRows =
-      std::max(kPanelElements / std::max(columns, lanes_), isCached ? kCachedRows : kLeastRows);
-  for (std::int64_t row = firstRow, rows = 0; row < run.extent; row += rows) {
-    rows = std::min(mostRows, run.extent - row);
-    Panel panel{{}, {}, std::max<std::int64_t>(columns >> __builtin_ctzll(lanes_), 1), rows, 0, 0};
-    for (const int role : {kX, kY}) {
-      PanelOperand& operand = role == kX ? panel.x : panel.y;
-      const std::int64_t offset = offsets[role] + (row * run.strides[role]);
-      if (reads(role)) {
-        // What is the same for every TAD needs spelling out for one group only.
-        const bool shared = batch.kept.footprint(role) == 1;
-        const Grid grid{rows, shared ? lanes_ : columns, run.strides[role],
-                        shared ? 0 : batch.kept.back().strides[role]};
-        const Fetched fetched = fetch(batch, role, offset, grid, listed && !shared ? columnOffsets_[role] : nullptr);
-        operand = {fetched.data, shared ? 0 : lanes_, fetched.pitch, 0};
-      } else if (plan_->selects()) {
-        operand = {lanePositions(batch.operands[kY].origin + offset, 0, 1, lanes_), 0, run.strides[kY], 0};
-      } else {
-        operand = panel.x;
-      }
-    }
-    // What follows a panel that is one run of memory is most likely the next panel.
-    const std::int64_t span = rows * columns;
-    const bool isRun =
-        !listed && (rows - 1) * run.strides[kX] + ((columns - 1) * batch.kept.back().strides[kX]) == span - 1;
-    if (isRun && !isCached) lookAhead(panel, batch, offsets[kX] + (row * run.strides[kX]) + span, span);
-    accumulate(panel, states);
+  const bool listed = columns != kept.extent;
+  const bool inPlace = !listed && areInPlace(batch);
+  forEachBand(run.extent - firstRow, columns, inPlace, !listed,
+              [&](std::int64_t first, std::int64_t rows, std::int64_t apart) {
+                const std::int64_t row = firstRow + first;
+                Panel panel{{}, {}, columns, rows};
+                for (const int role : {kX, kY}) {
+                  PanelOperand& operand = role == kX ? panel.x : panel.y;
+                  const std::int64_t offset = offsets[role] + (row * run.strides[role]);
+                  const std::int64_t step = apart * run.strides[role];
+                  if (reads(role)) {
+                    // What is the same for every TAD needs spelling out for one line only.
+                    const bool shared = listed ? batch.kept.footprint(role) == 1 : kept.strides[role] == 0;
+                    const Grid grid{rows, shared ? lanes_ : columns, step, shared ? 0 : kept.strides[role]};
+                    const Fetched fetched =
+                        fetch(batch, role, offset, grid, listed && !shared ? columnOffsets_[role] : nullptr);
+                    operand = {fetched.data, shared ? 0 : 1, fetched.pitch};
+                  } else if (plan_->selects()) {
+                    operand = {lanePositions(batch.operands[kY].origin + offset, 0, 1, lanes_), 0, step};
+                  } else {
+                    operand = panel.x;
+                  }
+                }
+                // What follows a panel that is one run of memory is most likely the next panel.
+                const std::int64_t span = rows * columns;
+                const bool isRun =
+                    !listed && ((rows - 1) * apart * run.strides[kX]) + ((columns - 1) * kept.strides[kX]) == span - 1;
+                if (isRun && (streams_ || !inPlace))
+                  lookAhead(panel, batch, offsets[kX] + (row * run.strides[kX]) + span, span);
+                accumulate(panel, states);
+              });
+}
 
-    if (columns > panel.groups * lanes_) accumulateRagged(panel, columns, states);
-  }
+bool BatchReducer::areDense(const Batch& batch) const {
+  const Axis& columns = batch.kept.back();
+  const auto isDense = [&](int role) {
+    const std::int64_t step = batch.tad.back().strides[role];
+    return !reads(role) || step == 0 || (columns.strides[role] == 1 && step == columns.extent);
+  };
+  return isDense(kX) && isDense(kY);
 }
 
 /// Gives the number of rows taken in: all but fewer than make one fold.
-std::int64_t BatchReducer::accumulateFolded(const Batch& batch, const std::int64_t* offsets) {
+std::int64_t BatchReducer::accumulateFolded(const Batch& batch, const std::int64_t* offsets, std::int64_t fold) {
   const Axis& kept = batch.kept.back();
   const Axis& run = batch.tad.back();
-  const std::int64_t fold = foldOf(kept.extent, lanes_);
   const std::int64_t width = fold * kept.extent;
   const std::int64_t folds = run.extent / fold;
-  const std::int64_t mostFolds = std::max<std::int64_t>(kPanelElements / width, 1);
-  for (std::int64_t done = 0; done < folds; done += mostFolds) {
-    Panel panel{{}, {}, width / lanes_, std::min(mostFolds, folds - done), 0, 0};
+  const bool dense = areDense(batch);
+  forEachBand(folds, width, false, dense, [&](std::int64_t first, std::int64_t count, std::int64_t apart) {
+    Panel panel{{}, {}, width, count};
     for (const int role : {kX, kY}) {
       PanelOperand& operand = role == kX ? panel.x : panel.y;
       const std::int64_t step = run.strides[role];
-      const std::int64_t offset = offsets[role] + (done * fold * step);
+      const std::int64_t offset = offsets[role] + (first * fold * step);
       if (reads(role)) {
-        const Grid grid{step == 0 ? fold : panel.rows * fold, kept.extent, step, kept.strides[role]};
-        operand = {fetch(batch, role, offset, grid, nullptr, true).data, lanes_, step == 0 ? 0 : width, 0};
+        const Fetched fetched =
+            dense && step != 0
+                ? fetch(batch, role, offset, {count, width, apart * width, 1})
+                : fetch(batch, role, offset, {step == 0 ? fold : count * fold, kept.extent, step, kept.strides[role]},
+                        nullptr, true);
+        operand = {fetched.data, 1, step == 0 ? 0 : dense ? fetched.pitch : width};
       } else if (plan_->selects()) {
-        operand = {lanePositions(batch.operands[kY].origin + offset, step, kept.extent, width), lanes_, fold * step, 0};
+        operand = {lanePositions(batch.operands[kY].origin + offset, step, kept.extent, width), 1, apart * fold * step};
       } else {
         operand = panel.x;
       }
     }
-    const std::int64_t span = panel.rows * fold * run.strides[kX];
-    lookAhead(panel, batch, offsets[kX] + (done * fold * run.strides[kX]) + span, span);
+    const std::int64_t span = count * fold * run.strides[kX];
+    if (apart == 1) lookAhead(panel, batch, offsets[kX] + (first * fold * run.strides[kX]) + span, span);
     accumulate(panel, spare_);
-  }
+  });
   return folds * fold;
 }
 
-States BatchReducer::reduceAcrossTads(const Batch& batch) {
+void BatchReducer::reduceFolded(const Batch& batch) {
   const std::int64_t columns = batch.kept.length();
-  const bool folded = layout_ == Lanes::Folded;
-  const std::int64_t fold = folded ? foldOf(columns, lanes_) : 0;
-  const std::int64_t whole = columns & -lanes_;
-  kernels_->start(states_, whole + lanes_);
-  if (folded) kernels_->start(spare_, fold * columns);
-  for (const int role : {kX, kY}) {
-    if (!reads(role) || columns == batch.kept.back().extent) continue;
-    Cursor cursor;
-    cursor.reset(batch.kept, role);
-    cursor.listOffsets(columns, columnOffsets_[role]);
-  }
+  std::int64_t fold = foldOf(columns, lanes_);
+  if (streams_ && areDense(batch) && batch.tad.back().extent * columns >= kLeastPartElements)
+    fold *= ceilDiv(kStreamPieceBytes / 2, fold * columns * size_);
+  kernels_->start(states_, columns + lanes_);
+  kernels_->start(spare_, fold * columns);
   forEachRun(batch, [&](const std::int64_t* offsets) {
-    accumulateColumns(batch, offsets, folded ? accumulateFolded(batch, offsets) : 0, states_);
+    accumulateColumns(batch, offsets, accumulateFolded(batch, offsets, fold), columns, states_);
   });
-  if (whole != 0 && whole != columns)
-    copyStates(*kernels_, states_.from((2 * whole) + lanes_ - columns), states_.from(whole), columns - whole);
-  if (folded) kernels_->merge(states_, spare_, columns, fold, columns);
-  return states_;
+  kernels_->merge(states_, spare_, columns, fold, columns);
+}
+
+void BatchReducer::reduceAcrossTads(const Batch& batch) {
+  // Runs of columns that fill half a line go one by one, and shorter ones all at once from a list.
+  const std::int64_t tads = batch.kept.length();
+  const std::int64_t run = batch.kept.back().extent;
+  const std::int64_t columns = 2 * run >= lanes_ && isColumnwise(*plan_) ? run : tads;
+  Cursor corners[2];
+  for (const int role : {kX, kY}) {
+    if (tads == run || !reads(role)) continue;
+    corners[role].reset(batch.kept, batch.kept.rank() - (columns == run ? 1 : 0), role, 0);
+    if (columns != run) corners[role].listOffsets(tads, columnOffsets_[role]);
+  }
+  for (std::int64_t tad = 0; tad < tads; tad += columns) {
+    if (tad == 0 || columns < lanes_) kernels_->start(states_.from(tad), std::max(columns < lanes_ ? 0 : tads, lanes_));
+    std::int64_t corner[2] = {};
+    for (const int role : {kX, kY}) {
+      if (tad == 0 || !reads(role)) continue;
+      corners[role].advance(1);
+      corner[role] = corners[role].offset();
+    }
+    forEachRun(batch, [&](const std::int64_t* offsets) {
+      const std::int64_t moved[2] = {corner[kX] + offsets[kX], corner[kY] + offsets[kY]};
+      accumulateColumns(batch, moved, 0, columns, states_.from(tad));
+    });
+  }
 }
 
 States BatchReducer::reduce(const Batch& batch) {
-  return layout_ == Lanes::AlongTads ? reduceAlongTads(batch) : reduceAcrossTads(batch);
+  if (layout_ == Layout::AlongTads) {
+    reduceAlongTads(batch);
+  } else {
+    layout_ == Layout::Folded ? reduceFolded(batch) : reduceAcrossTads(batch);
+  }
+  return states_;
 }
 
 }  // namespace tadpole::cpu

@@ -1,5 +1,5 @@
-// Reduces one batch of TADs, or a part of each, to one state per TAD. The kernels know only panels: rows of lanes.
-// Every layout is one of three ways to lay lanes over the batch.
+// Reduces one batch of TADs, or a part of each, to one state per TAD. The kernels know only panels: rows or columns.
+// Every layout is one of three ways to lay their lanes over the batch.
 #pragma once
 
 #include "cpu/loops.hpp"
@@ -8,8 +8,8 @@
 
 namespace tadpole::cpu {
 
-enum class Lanes : std::uint8_t {
-  AlongTads,   ///< the lanes share one TAD, and are merged at the end: rows
+enum class Layout : std::uint8_t {
+  AlongTads,   ///< the lanes share one TAD: rows
   AcrossTads,  ///< each lane has a TAD of its own: columns, and short rows once transposed
   Folded       ///< a few columns, with several rows side by side to fill the lanes
 };
@@ -23,12 +23,12 @@ struct Batch {
 
 class BatchReducer {
  public:
-  static Lanes lanesFor(const loops::ReducePlan& plan);
+  static Layout layoutFor(const loops::ReducePlan& plan, const ReduceKernels& kernels);
   /// The most TADs that a batch may have.
-  static std::int64_t mostTads(const loops::ReducePlan& plan, Lanes lanes);
+  static std::int64_t mostTads(const loops::ReducePlan& plan, Layout layout, bool streams);
 
   /// No batch will have more than `tads` TADs.
-  BatchReducer(const loops::ReducePlan& plan, const Execution& execution, const ReduceKernels& kernels, Lanes lanes,
+  BatchReducer(const loops::ReducePlan& plan, const Execution& execution, const ReduceKernels& kernels, Layout layout,
                std::int64_t tads);
 
   /// The states of the batch's TADs in c order, valid until the next call.
@@ -61,26 +61,31 @@ class BatchReducer {
 
   template <class Visit>
   void forEachRun(const Batch& batch, Visit visit) const;
-  Panel fetchRuns(const Batch& batch, const std::int64_t* offsets, std::int64_t tads, std::int64_t length);
-  void accumulateRuns(const Batch& batch, const std::int64_t* offsets);
-  void accumulateFromMemory(Panel panel, std::int64_t firstPosition);
   /// While the kernel works on scratch, it can fetch the `elements` of x that come next.
-  static void lookAhead(Panel& panel, const Batch& batch, std::int64_t offset, std::int64_t elements);
-  void accumulate(Panel panel, States states);
-  void accumulateGathered(const Batch& batch);
-  void accumulateRagged(Panel panel, std::int64_t columns, States states);
-  /// Whether columns are in the cache, and the kernel can read them where they are.
-  [[nodiscard]] bool isCachedInPlace(const Batch& batch) const;
-  void accumulateColumns(const Batch& batch, const std::int64_t* offsets, std::int64_t firstRow, States states);
-  std::int64_t accumulateFolded(const Batch& batch, const std::int64_t* offsets);
+  void lookAhead(Panel& panel, const Batch& batch, std::int64_t offset, std::int64_t elements) const;
+  void accumulate(Panel& panel, States states);
 
-  States reduceAlongTads(const Batch& batch);
-  States reduceAcrossTads(const Batch& batch);
+  Panel fetchRows(const Batch& batch, const std::int64_t* offsets, std::int64_t tads, std::int64_t length);
+  void accumulateRows(const Batch& batch, const std::int64_t* offsets);
+  void accumulateGathered(const Batch& batch);
+  void reduceAlongTads(const Batch& batch);
+
+  template <class Visit>
+  void forEachBand(std::int64_t rows, std::int64_t columns, bool inPlace, bool maySpread, Visit visit) const;
+  /// Whether the kernel can read columns where they are.
+  [[nodiscard]] bool areInPlace(const Batch& batch) const;
+  void accumulateColumns(const Batch& batch, const std::int64_t* offsets, std::int64_t firstRow, std::int64_t columns,
+                         States states);
+  /// Whether each input has its rows one after another, or only one row.
+  [[nodiscard]] bool areDense(const Batch& batch) const;
+  std::int64_t accumulateFolded(const Batch& batch, const std::int64_t* offsets, std::int64_t fold);
+  void reduceFolded(const Batch& batch);
+  void reduceAcrossTads(const Batch& batch);
 
   const loops::ReducePlan* plan_;
   const Isa* isa_;
   const ReduceKernels* kernels_;
-  Lanes layout_;
+  Layout layout_;
   int size_;
   std::int64_t lanes_;
   bool streams_;

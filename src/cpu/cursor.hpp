@@ -37,6 +37,8 @@ class Cursor {
   [[nodiscard]] std::int64_t step() const { return strides_[last_]; }
   [[nodiscard]] std::int64_t runLength() const { return extents_[last_]; }
   [[nodiscard]] std::int64_t leftInRun() const { return extents_[last_] - coords_[last_]; }
+  /// From one run to the next.
+  [[nodiscard]] std::int64_t runStep() const { return last_ > 0 ? strides_[last_ - 1] : 0; }
   [[nodiscard]] bool isOneRun() const { return last_ == 0; }
 
   /// After how many elements the operand repeats, or 0 if it does not.

@@ -109,7 +109,7 @@ class FusedLoop {
       for (std::size_t k = 0; k < loop_->stages_.list.size(); ++k) {
         const Stage& stage = loop_->stages_.list[k];
         if (stage.kind == Instruction::kReduction) {
-          reduce(reductionOf(stage.instructions[0]), Execution{loop_->execution_.isa, 1, false, lookahead()});
+          reduce(reductionOf(stage.instructions[0]), Execution{loop_->execution_.isa, {}, false, lookahead()});
           continue;
         }
         const bool perTad = stage.kind == Instruction::kMapPerTad;
@@ -191,8 +191,8 @@ class FusedLoop {
 
   /// Calls body(worker, item) for each item below `items`.
   template <class Body>
-  void forEach(std::int64_t items, int threads, const Body& body) const {
-    parallelRanges(threads, items, 1, [&](std::int64_t begin, std::int64_t end) {
+  void forEach(std::int64_t items, Team team, const Body& body) const {
+    parallelRanges(team, items, 1, [&](std::int64_t begin, std::int64_t end) {
       Worker worker(*this);
       for (std::int64_t item = begin; item < end; ++item) body(worker, item);
       if (execution_.streams) execution_.isa->finishStreaming();
@@ -200,7 +200,7 @@ class FusedLoop {
   }
 
   void runWhole() const {
-    forEach(boxes_.count(), execution_.threads, [](Worker& worker, std::int64_t box) {
+    forEach(boxes_.count(), execution_.team, [](Worker& worker, std::int64_t box) {
       worker.select(box);
       worker.run(runReduction);
     });
@@ -239,7 +239,7 @@ class FusedLoop {
       reductions.push_back({&instruction, kernels, {*kernels, batches, parts, tads}});
     }
 
-    forEach(batches * parts, execution_.threads, [&](Worker& worker, std::int64_t item) {
+    forEach(batches * parts, execution_.team, [&](Worker& worker, std::int64_t item) {
       const std::int64_t batch = item % batches;
       const std::int64_t part = item / batches;
       const std::int64_t first = pieces_ * part / parts;
@@ -248,8 +248,8 @@ class FusedLoop {
         reducePiece(worker, reductions, batch, part, piece == first);
       }
     });
-    const int threads = std::min(execution_.threads, threadsFor(reductions[0].states.bytes()));
-    forEach(batches, threads, [&](Worker& worker, std::int64_t batch) {
+    const Team team = execution_.team.atMost(teamFor(reductions[0].states.bytes()));
+    forEach(batches, team, [&](Worker& worker, std::int64_t batch) {
       worker.select(boxOf(batch, 0));
       for (const auto& [instruction, kernels, states] : reductions) {
         const int output = plan_->outputOf(instruction->written()[0]);

@@ -51,35 +51,37 @@ inline constexpr std::int64_t kStateGroup = 16;
 /// The lanes of a reduce kernel: a cache line of elements.
 constexpr std::int64_t lanesOf(int elementSize) { return kLineBytes / elementSize; }
 
-/// One operand of a Panel. Steps count elements.
+/// One operand of a Panel: element r of TAD t is at t * tadStep + r * step.
 struct PanelOperand {
   const void* data;
-  std::int64_t groupStep;
-  std::int64_t rowStep;
-  /// Where a group's tail row starts.
-  std::int64_t tailOffset;
+  std::int64_t tadStep;
+  std::int64_t step;
 };
 
-/// Work for a reduce kernel. Each group has one state per lane, which takes in that lane of each of the group's rows.
-/// For an index op, y holds the position of each lane in the first row, and its steps count positions.
+/// Work for a reduce kernel: `length` elements of each of some TADs, which have a state each. The lanes lie along a TAD
+/// in rows, and across the TADs in columns. That step is 1, or 0 where one line serves for all, and at least a line can
+/// be read.
+///
+/// For an index op, y's steps count positions. In rows they start at `firstPosition`; in columns y holds those of the
+/// first elements.
 struct Panel {
   PanelOperand x, y;
-  std::int64_t groups;
-  std::int64_t rows;
-  /// The lanes that take in one more row, the tail.
-  int tailBegin, tailEnd;
-  /// The groups are long runs of memory, which are best read this many at a time.
+  std::int64_t tads;
+  std::int64_t length;
+  std::int64_t firstPosition = 0;
+  /// The rows are long runs of memory, which are best read in this many places at a time.
   int streams = 1;
-  /// The groups are consecutive parts of one TAD, and share its states.
-  bool shared = false;
-  /// Memory that will be wanted next: the kernel prefetches `aheadStep` bytes of it for each row of a group.
+  /// Memory that will be wanted next: the kernel prefetches `aheadStep` bytes of it for each line that it reads.
   const std::byte* ahead = nullptr;
   std::int64_t aheadStep = 0;
 };
 
 struct ReduceKernels {
   void (*start)(States states, std::int64_t count);
-  void (*accumulate)(const Panel& panel, States states, const ops::Constants& constants);
+  using Accumulate = void (*)(const Panel& panel, States states, const ops::Constants& constants);
+  Accumulate rows;
+  /// With fewer TADs than lanes, it spoils the states after theirs.
+  Accumulate columns;
   /// Merges from[k * step + i] into into[i], for each k below `rows` in turn and each i below `count`.
   void (*merge)(States into, States from, std::int64_t count, std::int64_t rows, std::int64_t step);
   void (*finish)(States states, std::int64_t count, double length, const ops::Constants& constants, void* results);
@@ -121,6 +123,8 @@ struct Isa {
   const char* name;
   /// `run` is null for the identity, which needs no kernel.
   MapKernel (*findMapKernel)(ops::OpId op, DataType type);
+  /// For tiles of a 16-bit float, and perhaps a constant y that is a float. `run` is null for most ops.
+  MapKernel (*findHalfKernel)(ops::OpId op, DataType type, bool constantY);
   const ReduceKernels* (*findReduceKernels)(ops::OpId op, DataType type);
   const Converters* converters;
   /// By the logarithm of the element size.

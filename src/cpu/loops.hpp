@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/kernels.hpp"
+#include "cpu/threads.hpp"
 #include "loops/fused.hpp"
 
 namespace tadpole::cpu {
@@ -15,7 +16,7 @@ struct Lookahead {
 /// follows from the shape, can change the order of a sum.
 struct Execution {
   const Isa* isa;
-  int threads;
+  Team team;
   /// The data will not stay in the cache, so outputs bypass it.
   bool streams;
   Lookahead* lookahead = nullptr;

@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include "cpu/panels.hpp"
 #include "cpu/threads.hpp"
 
 namespace tadpole::cpu {
@@ -31,7 +30,7 @@ std::int64_t capacityFor(const TileProgram& program, const IndexSpace& space, bo
   // The prefetches for one tile of every input have to be in flight together.
   const std::int64_t pieceBytes = space.inputs > kReadStreams ? kStreamPieceBytes / 2 : kStreamPieceBytes;
   return std::min((streams ? pieceBytes : kCachedTileBytes) >> __builtin_ctz(widest),
-                  2 * kCachedTileBytes >> __builtin_ctz(program.widest));
+                  kCachedTileBytes >> __builtin_ctz(program.widest));
 }
 
 /// The period of an input that is worth spelling out, or 0.
@@ -68,12 +67,6 @@ Operand operandOf(const Port& port, const Operand* operands, std::byte* const* s
   step.kernel(tile, *step.constants);
 }
 
-/// By a moving pointer: on Zen 3, prefetches from a base and an index make a map a fifth slower.
-[[gnu::always_inline]] inline void prefetch(std::span<const std::byte> memory) {
-  for (const std::byte *next = memory.data(), *end = next + memory.size(); next < end; next += kLineBytes)
-    __builtin_prefetch(next);
-}
-
 /// Asks for the inputs' next tiles. A core has room for few misses at a time, so it does that in several turns.
 class Prefetches {
  public:
@@ -108,7 +101,7 @@ class Prefetches {
 };
 
 void runInOrder(const TileProgram& program, const IndexSpace& space, const Execution& execution) {
-  parallelRanges(execution.threads, space.axes.length(), kLongestTile, [&](std::int64_t begin, std::int64_t end) {
+  parallelRanges(execution.team, space.axes.length(), kLongestTile, [&](std::int64_t begin, std::int64_t end) {
     Workspace workspace;
     MapLoop(program, space, execution, end - begin, workspace).run(space.axes, space.operands, begin, end - begin);
     if (execution.streams) execution.isa->finishStreaming();
@@ -116,17 +109,27 @@ void runInOrder(const TileProgram& program, const IndexSpace& space, const Execu
 }
 
 void runInPanels(const TileProgram& program, const IndexSpace& space, const Execution& execution) {
-  const PanelLayout layout(space);
-  parallelRanges(execution.threads, layout.boxes().count(), 1, [&](std::int64_t begin, std::int64_t end) {
+  const PanelLayout layout(space, execution.streams);
+  parallelRanges(execution.team, layout.boxes().count(), 1, [&](std::int64_t begin, std::int64_t end) {
     Panels panels(layout, *execution.isa);
     Workspace workspace;
     MapLoop loop(program, space, execution, layout.boxes().size(), workspace);
     for (std::int64_t box = begin; box < end; ++box) {
       panels.load(box);
-      loop.run(panels.axes(), panels.operands(), 0, panels.axes().length());
+      const Panels::Source next = panels.sourceOf(std::min(box + 1, end - 1));
+      loop.run(panels.axes(), panels.operands(), 0, panels.axes().length(), {}, execution.streams ? &next : nullptr);
     }
     if (execution.streams) execution.isa->finishStreaming();
   });
+}
+
+MapKernel halfKernelOf(const loops::MapPlan& plan, const Isa& isa) {
+  const DataType type = plan.operands[0].type;
+  if (!isHalf(type) || plan.inputs != 2 || plan.operands[2].type != type || plan.step.type != DataType::FLOAT32)
+    return {};
+  const Operand& y = plan.operands[1];
+  const bool constantY = y.source == loops::Source::Constant && y.type == DataType::FLOAT32;
+  return constantY || y.type == type ? isa.findHalfKernel(plan.step.op, type, constantY) : MapKernel{};
 }
 
 }  // namespace
@@ -212,8 +215,13 @@ void MapLoop::runTiles(std::int64_t length) const {
   }
 }
 
-void MapLoop::run(const Axes& axes, const Operand* operands, std::int64_t start, std::int64_t length, Scratch scratch) {
+void MapLoop::run(const Axes& axes, const Operand* operands, std::int64_t start, std::int64_t length, Scratch scratch,
+                  const Panels::Source* next) {
   seek(axes, operands, start, length, scratch);
+  for (std::size_t k = 0; next != nullptr && k < program_->reads.size(); ++k) {
+    const int input = program_->reads[k].index;
+    if (next->data[input] != nullptr) readers_[k].scout(next->data[input], next->axes, input, 0, next->axes.length());
+  }
   if (program_->steps.size() == 1) return runTiles<false>(length);
   if (!program_->steps.empty() || program_->reads.size() > 1 || program_->writes.size() > 1)
     return runTiles<true>(length);
@@ -234,15 +242,19 @@ void runProgram(const TileProgram& program, const IndexSpace& space, const Execu
 }
 
 void runMap(const loops::MapPlan& plan, const Execution& execution) {
-  const MapKernel kernel = execution.isa->findMapKernel(plan.step.op, plan.step.type);
+  const MapKernel ofHalves = halfKernelOf(plan, *execution.isa);
+  const MapKernel kernel =
+      ofHalves.run != nullptr ? ofHalves : execution.isa->findMapKernel(plan.step.op, plan.step.type);
   const bool computes = kernel.run != nullptr;
-  const DataType tileType = computes ? plan.step.type : plan.operands[1].type;
+  const bool keepsTypes = !computes || ofHalves.run != nullptr;
   TileProgram program;
   program.generator = plan.generator;
-  program.widest = sizeOf(plan.step.type);
+  program.widest =
+      keepsTypes ? std::max(plan.operands[0].size(), plan.operands[plan.inputs].size()) : sizeOf(plan.step.type);
   program.registers = loops::kMaxOperands;
   for (int k = 0; k < plan.operandCount(); ++k) {
     const auto index = static_cast<std::uint8_t>(k);
+    const DataType tileType = keepsTypes ? plan.operands[computes ? k : 1].type : plan.step.type;
     if (k < plan.inputs) program.reads.push_back({index, tileType, index});
     if (k >= plan.inputs)
       program.writes.push_back({index, computes ? kernel.resultType : tileType, index, {}, -1, true});

@@ -4,6 +4,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "cpu/loops.hpp"
+#include "cpu/panels.hpp"
 #include "cpu/tiles.hpp"
 
 namespace tadpole::cpu {
@@ -73,9 +74,9 @@ class MapLoop {
   MapLoop(const TileProgram& program, const loops::IndexSpace& space, const Execution& execution,
           std::int64_t mostElements, Workspace& workspace);
 
-  /// Runs `length` elements of an index space, from linear index `start`.
+  /// Runs `length` elements of an index space, from linear index `start`. It prefetches `next` on the way.
   void run(const loops::Axes& axes, const loops::Operand* operands, std::int64_t start, std::int64_t length,
-           Scratch scratch = {});
+           Scratch scratch = {}, const Panels::Source* next = nullptr);
 
  private:
   void seek(const loops::Axes& axes, const loops::Operand* operands, std::int64_t start, std::int64_t length,

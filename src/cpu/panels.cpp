@@ -11,8 +11,9 @@ namespace {
 using loops::Axes;
 using loops::IndexSpace;
 
-/// A panel stays in the L2 cache, and each of its columns reads this many adjacent bytes.
-constexpr std::int64_t kPanelBytes = 256 << 10;
+/// A panel stays in the L2 cache, beside the source of the next.
+constexpr std::int64_t kPanelBytes = 128 << 10;
+/// Each of its columns reads this many adjacent bytes from the cache, and twice as many from memory.
 constexpr std::int64_t kColumnBytes = 256;
 constexpr std::int64_t kMostColumns = 4096;
 /// With no more columns than this, a tile of a walk in order already takes in many rows.
@@ -36,7 +37,7 @@ int PanelLayout::leadInput(const IndexSpace& space) {
   return -1;
 }
 
-PanelLayout::PanelLayout(const IndexSpace& space) : space_(&space), boxes_(space.axes) {
+PanelLayout::PanelLayout(const IndexSpace& space, bool streams) : space_(&space), boxes_(space.axes) {
   const Axes& axes = space.axes;
   const int lead = leadInput(space);
   const int size = space.operands[lead].size();
@@ -45,13 +46,14 @@ PanelLayout::PanelLayout(const IndexSpace& space) : space_(&space), boxes_(space
   int firstColumnAxis = axes.rank() - 1;
   for (std::int64_t columns = axes.back().extent; columns <= kFewColumns;) columns *= axes[--firstColumnAxis].extent;
 
+  const std::int64_t columnBytes = (streams ? 2 : 1) * kColumnBytes;
   AxisSet isDown = 0;
   for (int axis = fastestAxis(axes, lead); axis < firstColumnAxis;) {
     down_[downRank_++] = axis;
     isDown |= AxisSet{1} << axis;
-    boxes_.stretch(axis, kColumnBytes / size / rows_, kLineBytes / size);
+    boxes_.stretch(axis, columnBytes / size / rows_, kLineBytes / size);
     rows_ *= boxes_.extent(axis);
-    if (!boxes_.spans(axis) || 2 * rows_ * size > kColumnBytes) break;
+    if (!boxes_.spans(axis) || 2 * rows_ * size > columnBytes) break;
     const auto continuesRun = [&](const loops::Axis& outer) { return continues(outer, axes[axis], lead); };
     axis = static_cast<int>(std::ranges::find_if(axes, continuesRun) - axes.begin());
   }
@@ -66,6 +68,14 @@ PanelLayout::PanelLayout(const IndexSpace& space) : space_(&space), boxes_(space
     boxes_.stretch(axis, columns, kLineBytes);
     columns = boxes_.spans(axis) ? columns / boxes_.extent(axis) : 1;
   }
+}
+
+std::int64_t PanelLayout::boxAt(std::int64_t turn) const {
+  const int axis = down_[downRank_ - 1];
+  const std::int64_t along = boxes_.countAlong(axis);
+  const std::int64_t faster = boxes_.count(axis + 1, space_->axes.rank());
+  const std::int64_t within = turn % (along * faster);
+  return turn - within + (within % along * faster) + (within / along);
 }
 
 bool PanelLayout::goesThroughPanel(int input) const {
@@ -86,11 +96,23 @@ Panels::Panels(const PanelLayout& layout, const Isa& isa) : layout_(&layout), is
   }
 }
 
+Panels::Source Panels::sourceOf(std::int64_t box) const {
+  IndexSpace space = *layout_->space_;
+  layout_->boxes_.select(layout_->boxAt(box), space.axes, space.allOperands());
+  Source source{space.axes};
+  for (int input = 0; input < space.inputs; ++input) {
+    if (panels_[input] == nullptr) continue;
+    source.data[input] = space.operands[input].data;
+    sortAxes(source.axes, [input](const loops::Axis& axis) { return std::abs(axis.strides[input]); });
+  }
+  return source;
+}
+
 void Panels::load(std::int64_t box) {
   const IndexSpace& space = *layout_->space_;
   axes_ = space.axes;
   std::copy_n(space.operands, space.operandCount(), operands_);
-  layout_->boxes_.select(box, axes_, {operands_, static_cast<std::size_t>(space.operandCount())});
+  layout_->boxes_.select(layout_->boxAt(box), axes_, {operands_, static_cast<std::size_t>(space.operandCount())});
   for (int input = 0; input < space.inputs; ++input) {
     if (panels_[input] != nullptr) transpose(input);
   }

@@ -12,7 +12,7 @@ class PanelLayout {
   /// Whether an input is transposed, and the tiles of a walk in order would not span its fastest axis.
   static bool pays(const loops::IndexSpace& space) { return leadInput(space) >= 0; }
 
-  explicit PanelLayout(const loops::IndexSpace& space);
+  PanelLayout(const loops::IndexSpace& space, bool streams);
 
   [[nodiscard]] const loops::Boxes& boxes() const { return boxes_; }
 
@@ -20,6 +20,8 @@ class PanelLayout {
   friend class Panels;
 
   static int leadInput(const loops::IndexSpace& space);
+  /// Boxes follow each other along the input's memory: reads gain more from that than streamed writes lose.
+  [[nodiscard]] std::int64_t boxAt(std::int64_t turn) const;
   [[nodiscard]] bool goesThroughPanel(int input) const;
 
   const loops::IndexSpace* space_;
@@ -33,6 +35,13 @@ class PanelLayout {
 class Panels {
  public:
   Panels(const PanelLayout& layout, const Isa& isa);
+
+  /// What the panels of a box are made from: its axes in the order of those inputs' memory, and null for the others.
+  struct Source {
+    loops::Axes axes;
+    const std::byte* data[loops::kMaxOperands] = {};
+  };
+  [[nodiscard]] Source sourceOf(std::int64_t box) const;
 
   void load(std::int64_t box);
   /// The box, with its panels in place of the transposed inputs.

@@ -13,7 +13,9 @@ using loops::Boxes;
 using loops::ReducePlan;
 
 /// Fewer elements of a TAD would not pay for keeping and merging their state.
-constexpr std::int64_t kLeastPartLength = 256;
+constexpr std::int64_t kLeastPartLength = 32;
+/// Fewer results are a small part of the traffic, or stay in the cache for whoever reads them next.
+constexpr std::int64_t kFewestStreamedResults = 1 << 20;
 
 class ReduceLoop {
  public:
@@ -21,10 +23,12 @@ class ReduceLoop {
       : plan_(&plan),
         execution_(execution),
         kernels_(execution.isa->findReduceKernels(plan.step.op, plan.step.type)),
-        lanes_(BatchReducer::lanesFor(plan)),
+        layout_(BatchReducer::layoutFor(plan, *kernels_)),
         batches_(plan.kept),
-        parts_(plan.tad) {
-    batches_.fill(BatchReducer::mostTads(plan, lanes_), std::max(lanesOf(sizeOf(plan.step.type)), kBlock));
+        parts_(plan.tad),
+        streamsResults_(execution.streams && plan.kept.length() >= kFewestStreamedResults) {
+    batches_.fill(BatchReducer::mostTads(plan, layout_, execution.streams),
+                  std::max(lanesOf(sizeOf(plan.step.type)), kBlock));
     batchCount_ = batches_.count();
     parts_.fill(plan.tad.length());
   }
@@ -33,8 +37,8 @@ class ReduceLoop {
     const std::int64_t length = plan_->tad.length();
     if (length >= 2 * kLeastPartLength && batchCount_ < kWantedTasks) {
       parts_ = Boxes(plan_->tad);
-      parts_.fill(std::max({ceilDiv(length, ceilDiv(kWantedTasks, batchCount_)), kLeastPartElements / batches_.size(),
-                            kLeastPartLength}),
+      parts_.fill(std::max({ceilDiv(length, ceilDiv(kWantedTasks, batchCount_)),
+                            leastElementsOfTask(execution_.streams) / batches_.size(), kLeastPartLength}),
                   kLineBytes);
     }
     parts_.count() == 1 ? runWhole() : runInParts();
@@ -55,7 +59,7 @@ class ReduceLoop {
    public:
     explicit Worker(const ReduceLoop& loop)
         : loop_(&loop),
-          reducer_(*loop.plan_, loop.execution_, *loop.kernels_, loop.lanes_, loop.batches_.size()),
+          reducer_(*loop.plan_, loop.execution_, *loop.kernels_, loop.layout_, loop.batches_.size()),
           writer_(*loop.execution_.isa, *loop.kernels_, loop.plan_->step, loop.plan_->tad.length(),
                   loop.plan_->operands[ReducePlan::kZ].type, loop.batches_.size()) {
       batch_.kept = loop.plan_->kept;
@@ -72,7 +76,9 @@ class ReduceLoop {
 
     States reduce() { return reducer_.reduce(batch_); }
 
-    void write(States states) { writer_.write(states, batch_.operands[ReducePlan::kZ], batch_.kept, ReducePlan::kZ); }
+    void write(States states) {
+      writer_.write(states, batch_.operands[ReducePlan::kZ], batch_.kept, ReducePlan::kZ, loop_->streamsResults_);
+    }
 
    private:
     const ReduceLoop* loop_;
@@ -83,10 +89,11 @@ class ReduceLoop {
 
   /// Calls body(worker, item) for each item below `items`.
   template <class Body>
-  void forEach(std::int64_t items, int threads, const Body& body) const {
-    parallelRanges(threads, items, 1, [&](std::int64_t begin, std::int64_t end) {
+  void forEach(std::int64_t items, Team team, const Body& body) const {
+    parallelRanges(team, items, 1, [&](std::int64_t begin, std::int64_t end) {
       Worker worker(*this);
       for (std::int64_t item = begin; item < end; ++item) body(worker, item);
+      if (streamsResults_) execution_.isa->finishStreaming();
     });
   }
 
@@ -108,7 +115,7 @@ class ReduceLoop {
   }
 
   void runWhole() const {
-    forEach(batchCount_, execution_.threads, [this](Worker& worker, std::int64_t item) {
+    forEach(batchCount_, execution_.team, [this](Worker& worker, std::int64_t item) {
       worker.select(batchAt(item), 0);
       worker.write(worker.reduce());
     });
@@ -117,22 +124,23 @@ class ReduceLoop {
   void runInParts() const {
     const std::int64_t parts = parts_.count();
     const PartialStates partial(*kernels_, batchCount_, parts, batches_.size());
-    forEach(batchCount_ * parts, execution_.threads, [&](Worker& worker, std::int64_t item) {
+    forEach(batchCount_ * parts, execution_.team, [&](Worker& worker, std::int64_t item) {
       const std::int64_t batch = item % batchCount_;
       const std::int64_t part = item / batchCount_;
       const std::int64_t tads = worker.select(batch, part);
       copyStates(*kernels_, worker.reduce(), partial.of(batch, part), roundUp(tads, kStateGroup));
     });
-    forEach(batchCount_, std::min(execution_.threads, threadsFor(partial.bytes())),
+    forEach(batchCount_, execution_.team.atMost(teamFor(partial.bytes())),
             [&](Worker& worker, std::int64_t batch) { worker.write(partial.merge(batch, worker.select(batch, 0))); });
   }
 
   const ReducePlan* plan_;
   Execution execution_;
   const ReduceKernels* kernels_;
-  Lanes lanes_;
+  Layout layout_;
   Boxes batches_;
   Boxes parts_;
+  bool streamsResults_;
   std::int64_t batchCount_;
 };
 

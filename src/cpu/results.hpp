@@ -13,6 +13,9 @@ namespace tadpole::cpu {
 inline constexpr std::int64_t kWantedTasks = 256;
 inline constexpr std::int64_t kLeastPartElements = 32 << 10;
 
+/// From memory, each of a task's streams needs as many.
+inline std::int64_t leastElementsOfTask(bool streams) { return (streams ? kReadStreams : 1) * kLeastPartElements; }
+
 inline States takeStates(const ReduceKernels& kernels, std::int64_t count, Workspace& workspace) {
   const std::int64_t planeBytes = ((count * kernels.slotSize) + kSlackBytes + kLineBytes) & -kLineBytes;
   return {workspace.take(kernels.slots * planeBytes), planeBytes, kernels.slotSize};
@@ -62,9 +65,9 @@ class ResultWriter {
   }
 
   /// The states are in c order over `kept`.
-  void write(States states, const loops::Operand& output, const loops::Axes& kept, int slot) {
+  void write(States states, const loops::Operand& output, const loops::Axes& kept, int slot, bool streams = false) {
     const std::int64_t tads = kept.length();
-    writer_.seek(output, kept, slot, 0, false);
+    writer_.seek(output, kept, slot, 0, streams);
     void* results = writer_.target(tads);
     kernels_->finish(states, tads, length_, *constants_, results);
     writer_.write(results, tads);

@@ -25,7 +25,7 @@ std::int64_t capped(std::int64_t elements) { return std::min(elements, std::int6
 Execution executionFor(std::int64_t elements, std::int64_t bytesPerElement, std::int64_t cost) {
   // Arithmetic costs as much on narrow elements as on floats.
   const std::int64_t work = capped(elements) * std::max<std::int64_t>(bytesPerElement, cost > 1 ? 8 * cost : 0);
-  return {&activeIsa(), threadsFor(work), outgrowsCache(capped(elements) * bytesPerElement)};
+  return {&activeIsa(), teamFor(work), outgrowsCache(capped(elements) * bytesPerElement)};
 }
 
 Execution executionFor(const loops::IndexSpace& space, std::int64_t cost) {
@@ -45,9 +45,9 @@ void runInSlabs(const ReducePlan& plan, const Execution& execution) {
   // Threads share the slabs if there are plenty, and otherwise each slab's passes.
   const std::int64_t count = slabs.count();
   const bool sharesSlabs =
-      count >= std::int64_t{4} * execution.threads || slabs.size() * plan.tad.length() * size <= kSlabBytes;
-  const Execution ofPasses{execution.isa, sharesSlabs ? 1 : execution.threads, execution.streams};
-  parallelFor(sharesSlabs ? execution.threads : 1, count, [&](std::int64_t index) {
+      count >= std::int64_t{4} * execution.team.threads || slabs.size() * plan.tad.length() * size <= kSlabBytes;
+  const Execution ofPasses{execution.isa, sharesSlabs ? Team{} : execution.team, execution.streams};
+  parallelFor(sharesSlabs ? execution.team.threads : 1, count, [&](std::int64_t index) {
     ReducePlan slab = plan;
     slabs.select(index, slab.kept, slab.operands);
     Workspace workspace;

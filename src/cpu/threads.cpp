@@ -61,9 +61,13 @@ int threads() {
   return std::min(kAvailable, omp_get_max_threads());
 }
 
-int threadsFor(std::int64_t work) {
-  if (work < 2 * kWorkPerThread) return 1;
-  return static_cast<int>(std::min<std::int64_t>(threads(), work / kWorkPerThread));
+Team teamFor(std::int64_t work) {
+  constexpr std::int64_t kWorkPerTask = 4 * kWorkPerThread;
+  constexpr std::int64_t kMostTasksPerThread = 8;
+  if (work < 2 * kWorkPerThread) return {};
+  const std::int64_t team = std::min<std::int64_t>(threads(), work / kWorkPerThread);
+  return {static_cast<int>(team),
+          static_cast<int>(std::clamp<std::int64_t>(work / (team * kWorkPerTask), 1, kMostTasksPerThread))};
 }
 
 bool outgrowsCache(std::int64_t bytes) {

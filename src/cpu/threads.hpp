@@ -10,11 +10,16 @@ namespace tadpole::cpu {
 /// A second thread starts to pay at twice this: about 3 us of work each, against 1.5 us to start and join a team.
 inline constexpr std::int64_t kWorkPerThread = 128 << 10;
 
-/// Enough tasks that a slow thread holds up no others, and few enough that starting one is lost in the noise.
-inline constexpr std::int64_t kTasksPerThread = 8;
+struct Team {
+  int threads = 1;
+  /// Enough that a slow thread holds up no others, and few enough that starting one is lost in the noise.
+  int tasksPerThread = 1;
 
-/// How many threads pay for this much work, counted in bytes moved by a light op.
-int threadsFor(std::int64_t work);
+  [[nodiscard]] Team atMost(Team other) const { return other.threads < threads ? other : *this; }
+};
+
+/// The threads that pay for this much work, counted in bytes moved by a light op.
+Team teamFor(std::int64_t work);
 
 /// Whether a call that moves this many bytes would only flush the cache by storing through it.
 bool outgrowsCache(std::int64_t bytes);
@@ -35,9 +40,10 @@ void parallelFor(int threads, std::int64_t tasks, const Body& body) {
 /// Shares out the items below `items` as ranges, each a multiple of `multiple` long, and calls body(begin, end) for
 /// each.
 template <class Body>
-void parallelRanges(int threads, std::int64_t items, std::int64_t multiple, const Body& body) {
+void parallelRanges(Team team, std::int64_t items, std::int64_t multiple, const Body& body) {
+  const auto [threads, tasksPerThread] = team;
   if (threads == 1) return body(std::int64_t{0}, items);
-  const std::int64_t share = roundUp(ceilDiv(items, threads * kTasksPerThread), multiple);
+  const std::int64_t share = roundUp(ceilDiv<std::int64_t>(items, threads * tasksPerThread), multiple);
   parallelFor(threads, ceilDiv(items, share),
               [&](std::int64_t task) { body(task * share, std::min(items, (task + 1) * share)); });
 }

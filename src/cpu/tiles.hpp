@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <span>
+#include <utility>
 
 #include "cpu/cursor.hpp"
 #include "cpu/workspace.hpp"
@@ -19,6 +20,12 @@ inline void convertRows(Converter convert, const std::byte* from, int fromSize, 
     convert(from, to, grid.columns / kBlock);
     if (grid.columns % kBlock != 0) convert(from + (last * fromSize), to + (last * toSize), 1);
   }
+}
+
+/// By a moving pointer: on Zen 3, prefetches from a base and an index make a map a fifth slower.
+[[gnu::always_inline]] inline void prefetch(std::span<const std::byte> memory) {
+  for (const std::byte *next = memory.data(), *end = next + memory.size(); next < end; next += kLineBytes)
+    __builtin_prefetch(next);
 }
 
 /// Reads an input in c order, a tile at a time.
@@ -47,13 +54,14 @@ class TileReader {
 
   /// Prepares to read `length` elements from linear index `start`. `operand` may have moved since open().
   void seek(const loops::Operand& operand, const loops::Axes& axes, int slot, std::int64_t start, std::int64_t length,
-            bool fromMemory = false) {
+            bool prefetches = false) {
     operand_.data = operand.data;
     operand_.origin = operand.origin;
     left_ = length;
     cursor_.reset(axes, slot, start);
     adjacent_ = operand_.source == loops::Source::Memory && cursor_.step() == 1;
-    prefetches_ = fromMemory && adjacent_ && cursor_.runLength() * size_ > 2 * kStreamPieceBytes;
+    prefetches_ = prefetches && operand_.source == loops::Source::Memory;
+    previousOffset_ = cursor_.offset();
     // A short operand that repeats is spelled out once, long enough that a tile may start at any phase.
     period_ = cursor_.period();
     if (period_ == 1) {
@@ -67,15 +75,34 @@ class TileReader {
       period_ = 0;
     }
     prefetches_ &= period_ == 0;
+    scouted_ = nullptr;
+    if (prefetches_ && adjacent_ && !cursor_.isOneRun() && cursor_.runLength() * size_ >= 2 * kLineBytes) {
+      scout(operand_.data, axes, slot, start, length);
+      sendScout(kPrefetchBytes / size_);
+    }
+  }
+
+  /// After seek(): has upcoming() prefetch this walk instead, an element for each that is read.
+  void scout(const std::byte* data, const loops::Axes& axes, int slot, std::int64_t start, std::int64_t length) {
+    scout_.reset(axes, slot, start);
+    scouted_ = scout_.step() == 1 ? data : nullptr;
+    scoutLeft_ = length;
   }
 
   [[nodiscard]] bool isUniform() const { return period_ == 1; }
 
-  /// After read(count): the memory of a tile or two ahead, if it is worth asking for while this one is worked on.
-  [[nodiscard]] std::span<const std::byte> upcoming(std::int64_t count) const {
+  /// After read(count): the memory of a tile or two ahead, if it is worth asking for while this one is worked on. That
+  /// takes a walk which moves on through memory, and skips little of it.
+  [[nodiscard]] std::span<const std::byte> upcoming(std::int64_t count) {
     if (!prefetches_) return {};
-    const std::int64_t bytes = count * size_;
-    return {operand_.data + (cursor_.offset() * size_) + std::max<std::int64_t>((2 * kStreamPieceBytes) - bytes, 0),
+    if (scouted_ != nullptr) {
+      sendScout(count);
+      return {};
+    }
+    const std::int64_t passed = cursor_.offset() - std::exchange(previousOffset_, cursor_.offset());
+    if (passed < count || passed > 4 * count) return {};
+    const std::int64_t bytes = passed * size_;
+    return {operand_.data + (cursor_.offset() * size_) + std::max<std::int64_t>(kPrefetchBytes - bytes, 0),
             static_cast<std::size_t>(bytes)};
   }
 
@@ -97,7 +124,20 @@ class TileReader {
   }
 
  private:
+  /// How far ahead it asks for memory.
+  static constexpr std::int64_t kPrefetchBytes = 2 * kStreamPieceBytes;
+
   [[nodiscard]] bool converts() const { return narrow_ != nullptr || convert_ != nullptr; }
+
+  /// Prefetches the next runs, wherever they lie.
+  [[gnu::noinline]] void sendScout(std::int64_t count) {
+    count = std::min(count, scoutLeft_);
+    scoutLeft_ -= count;
+    scout_.walk(count, [this](std::int64_t offset, const Grid& grid, std::int64_t /*done*/) {
+      for (std::int64_t row = 0; row < grid.rows; ++row, offset += grid.rowStride)
+        prefetch({scouted_ + (offset * size_), static_cast<std::size_t>(grid.columns * size_)});
+    });
+  }
 
   [[gnu::noinline]] const void* fetch(std::int64_t count, void* target = nullptr) {
     if (adjacent_ && convert_ != nullptr && narrow_ == nullptr && cursor_.runLength() >= 4 * kBlock &&
@@ -143,10 +183,11 @@ class TileReader {
   ops::random::Generator generator_;
   Converter narrow_, convert_;
   std::byte *raw_, *narrowed_, *tile_;
-  std::int64_t capacity_, longestPeriod_, left_, period_, phase_;
+  std::int64_t capacity_, longestPeriod_, left_, period_, phase_, previousOffset_, scoutLeft_;
   int size_, tileSize_;
   bool adjacent_, prefetches_;
-  Cursor cursor_;
+  const std::byte* scouted_;
+  Cursor cursor_, scout_;
 };
 
 /// Writes an output in c order, a tile at a time.
@@ -188,6 +229,7 @@ class TileWriter {
     }
     if (tile == address()) return cursor_.advance(count);
     if (streams_ && count <= cursor_.leftInRun()) {
+      if (count == cursor_.leftInRun()) prefetchEnds(address() + (count * size_));
       isa_->stream(tile, address(), count * size_);
       return cursor_.advance(count);
     }
@@ -199,6 +241,15 @@ class TileWriter {
     cursor_.walk(count, [&](std::int64_t offset, const Grid& grid, std::int64_t done) {
       isa_->movers(size_).scatter(static_cast<const std::byte*>(tile) + (done * size_), data_ + (offset * size_), grid);
     });
+  }
+
+  /// The partial lines at the ends of a run go through the cache, and a miss there holds up the stores behind it.
+  void prefetchEnds(const std::byte* endOfRun) const {
+    constexpr std::int64_t kRunsAhead = 4;
+    const std::byte* end = endOfRun + (kRunsAhead * cursor_.runStep() * size_);
+    for (const std::byte* edge : {end - (cursor_.runLength() * size_), end}) {
+      if (reinterpret_cast<std::intptr_t>(edge) % kLineBytes != 0) __builtin_prefetch(edge);
+    }
   }
 
   /// The partial lines at the ends of a shorter run would outweigh those that can stream.

@@ -1,7 +1,4 @@
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
-
+#include "cpu/isa/halves.hpp"
 #include "cpu/isa/isa.hpp"
 #include "helpers/convert.hpp"
 #include "helpers/dispatch.hpp"
@@ -28,53 +25,15 @@ template <class From, class To>
 void convertBlocks(const void* from, void* to, std::int64_t blocks) {
   const auto* in = static_cast<const Stored<From>*>(from);
   auto* out = static_cast<Stored<To>*>(to);
+  if constexpr (HalfFloat<From> && std::same_as<To, float>) {
+    for (std::int64_t i = 0; i < blocks * kBlock; i += kBlock) widenBlock<From>(in + i, out + i);
+  } else if constexpr (std::same_as<From, float> && HalfFloat<To>) {
+    for (std::int64_t i = 0; i < blocks * kBlock; i += kBlock) narrowBlock<To>(in + i, out + i);
+  } else {
 #pragma omp simd
-  for (std::int64_t i = 0; i < blocks * kBlock; ++i) out[i] = convertStored<From, To>(in[i]);
-}
-
-#ifdef __AVX2__
-template <>
-void convertBlocks<float16, float>(const void* from, void* to, std::int64_t blocks) {
-#pragma GCC unroll 4
-  for (std::int64_t i = 0; i < blocks * kBlock / 8; ++i) {
-    const __m256 values = _mm256_cvtph_ps(_mm_loadu_si128(static_cast<const __m128i*>(from) + i));
-    _mm256_storeu_ps(static_cast<float*>(to) + (8 * i), values);
+    for (std::int64_t i = 0; i < blocks * kBlock; ++i) out[i] = convertStored<From, To>(in[i]);
   }
 }
-
-template <>
-void convertBlocks<float, float16>(const void* from, void* to, std::int64_t blocks) {
-#pragma GCC unroll 4
-  for (std::int64_t i = 0; i < blocks * kBlock / 8; ++i) {
-    const __m256 values = _mm256_loadu_ps(static_cast<const float*>(from) + (8 * i));
-    _mm_storeu_si128(static_cast<__m128i*>(to) + i, _mm256_cvtps_ph(values, _MM_FROUND_TO_NEAREST_INT));
-  }
-}
-
-// The compiler's own code for these two takes twice the shuffles.
-template <>
-void convertBlocks<bfloat16, float>(const void* from, void* to, std::int64_t blocks) {
-  for (std::int64_t i = 0; i < blocks * kBlock / 8; ++i) {
-    const __m256i wide = _mm256_cvtepu16_epi32(_mm_loadu_si128(static_cast<const __m128i*>(from) + i));
-    _mm256_storeu_si256(static_cast<__m256i*>(to) + i, _mm256_slli_epi32(wide, 16));
-  }
-}
-
-template <>
-void convertBlocks<float, bfloat16>(const void* from, void* to, std::int64_t blocks) {
-  using Words [[gnu::vector_size(32)]] = std::uint32_t;
-  const auto rounded = [from](std::int64_t i) {
-    const __m256 values = _mm256_loadu_ps(static_cast<const float*>(from) + (8 * i));
-    const auto words = bitCast<Words>(values);
-    const auto isNan = bitCast<Words>(_mm256_cmp_ps(values, values, _CMP_UNORD_Q));
-    return bitCast<__m256i>(((words + 0x7fff + ((words >> 16) & 1)) | isNan) >> 16);
-  };
-  for (std::int64_t i = 0; i < blocks * kBlock / 16; ++i) {
-    const __m256i packed = _mm256_packus_epi32(rounded(2 * i), rounded((2 * i) + 1));
-    _mm256_storeu_si256(static_cast<__m256i*>(to) + i, _mm256_permute4x64_epi64(packed, 0xd8));
-  }
-}
-#endif
 
 /// For a 16-bit float and a type whose values survive the way through float.
 template <class From, class To>

@@ -12,8 +12,8 @@ MapKernel findMapKernel(ops::OpId op, DataType type) {
 }  // namespace
 
 const Isa kIsa{.name = BOOST_PP_STRINGIZE(TADPOLE_ISA), .findMapKernel = findMapKernel,
-                                          .findReduceKernels = findReduceKernels, .converters = &kConverters,
-                                          .moversBySize = kMovers, .generate = generate, .stream = stream,
-                                          .finishStreaming = finishStreaming};
+                                          .findHalfKernel = findHalfKernel, .findReduceKernels = findReduceKernels,
+                                          .converters = &kConverters, .moversBySize = kMovers, .generate = generate,
+                                          .stream = stream, .finishStreaming = finishStreaming};
 
 }  // namespace tadpole::cpu::TADPOLE_ISA

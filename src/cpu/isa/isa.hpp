@@ -6,6 +6,7 @@
 namespace tadpole::cpu::TADPOLE_ISA {
 
 MapKernel findBinaryKernel(ops::OpId op, DataType type);
+MapKernel findHalfKernel(ops::OpId op, DataType type, bool constantY);
 MapKernel findUnaryKernel(ops::OpId op, DataType type);
 MapKernel findSpecialKernel(ops::OpId op, DataType type);
 const ReduceKernels* findReduceKernels(ops::OpId op, DataType type);

@@ -61,6 +61,18 @@ void copyRows(const Word* from, std::int64_t fromPitch, Word* to, std::int64_t t
             toPitch * kSize, grid.rows, grid.columns * kSize});
 }
 
+/// Rows of a few bytes with small gaps between them take one move each, which reads and writes past their end.
+template <class Word>
+void gatherRows(const Word* from, Grid grid, Word* to, std::int64_t pitch) {
+  constexpr std::int64_t kMoved = 16 / sizeof(Word);
+  if (grid.columns <= kMoved && grid.rowStride > 0 && grid.rowStride <= 4 * kMoved) {
+    const std::int64_t rowsLeft = std::min(grid.rows, ceilDiv(kMoved - grid.columns, grid.rowStride) + 1);
+#pragma GCC unroll 4
+    for (; grid.rows > rowsLeft; --grid.rows, from += grid.rowStride, to += pitch) std::memcpy(to, from, 16);
+  }
+  copyRows(from, grid.rowStride, to, pitch, grid);
+}
+
 template <class Word>
 void repeatAlongRows(const Word* from, const Grid grid, Word* to, std::int64_t pitch) {
   using Repeated [[gnu::vector_size(32)]] = Word;
@@ -130,7 +142,7 @@ void gather(const void* source, const Grid& grid, void* target, std::int64_t pit
   const auto* from = static_cast<const Word*>(source);
   auto* to = static_cast<Word*>(target);
   const std::int64_t stride = grid.columnStride;
-  if (stride == 1) return copyRows(from, grid.rowStride, to, pitch, grid);
+  if (stride == 1) return gatherRows(from, grid, to, pitch);
   if (stride == 0) return repeatAlongRows(from, grid, to, pitch);
   if (grid.rowStride == 1 && pitch == grid.columns) {
     if (pitch == 2) return interleave<2>(from, grid, to);
@@ -143,6 +155,8 @@ void gather(const void* source, const Grid& grid, void* target, std::int64_t pit
     if (stride == 4) return deinterleave<4>(from, grid.columns, to, pitch);
   }
   if (transposes<Word>(grid)) {
+    if (std::abs(stride) * sizeof(Word) <= kLineBytes && grid.columns >= Transposer<Word>::kColumns)
+      return Transposer<Word>::runShort(from, stride, grid.rows, grid.columns, to, pitch);
     const auto columnAt = [from, stride](std::int64_t column) { return from + (column * stride); };
     return Transposer<Word>::run(columnAt, grid.rows, grid.columns, to, pitch);
   }

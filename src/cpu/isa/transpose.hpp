@@ -44,6 +44,21 @@ class Transposer {
     }
   }
 
+  /// The same for few rows, and at least kColumns columns that are `stride` apart.
+  static void runShort(const Word* from, std::int64_t stride, std::int64_t rows, std::int64_t columns, Word* to,
+                       std::int64_t pitch) {
+    for (std::int64_t nextTop = 0; nextTop < rows; nextTop += kRows) {
+      const std::int64_t top = std::min(nextTop, rows - kRows);
+#pragma GCC unroll 1
+      for (std::int64_t next = 0; next < columns; next += kColumns) {
+        const std::int64_t first = std::min(next, columns - kColumns);
+        const Word* corner = from + top + (first * stride);
+        asm("" : "+r"(corner));  // keeps the compiler from giving each column a moving pointer of its own
+        block([=](int column) { return corner + (column * stride); }, to + (top * pitch) + first, pitch);
+      }
+    }
+  }
+
  private:
   using Register [[gnu::vector_size(16 * kSquares)]] = Word;
 
@@ -54,8 +69,10 @@ class Transposer {
     for (int c = 0; c < kColumns; ++c) sources[c] = columnAt(c);
     const std::int64_t last = rows - kRows;
 #pragma GCC unroll 1
-    for (std::int64_t top = 0; top < last; top += kRows) block(sources, top, to + (top * pitch), pitch);
-    block(sources, last, to + (last * pitch), pitch);
+    for (std::int64_t next = 0; next < rows; next += kRows) {
+      const std::int64_t top = std::min(next, last);
+      block([&](int column) { return sources[column] + top; }, to + (top * pitch), pitch);
+    }
   }
 
   /// Interleaves the low or the high halves of each square's row.
@@ -65,15 +82,16 @@ class Transposer {
         a, b, ((Lane / kRows * kRows) + (Half * kRows / 2) + (Lane % kRows / 2) + (Lane % 2 * kColumns))...);
   }
 
-  TADPOLE_OP static void block(const Word* const* sources, std::int64_t top, Word* to, std::int64_t pitch) {
+  template <class ColumnAt>
+  TADPOLE_OP static void block(ColumnAt columnAt, Word* to, std::int64_t pitch) {
     Register values[kRows];
 #pragma GCC unroll 16
     for (int k = 0; k < kRows; ++k) {
 #ifdef __AVX2__
-      values[k] = bitCast<Register>(_mm256_loadu2_m128i(reinterpret_cast<const __m128i*>(sources[kRows + k] + top),
-                                                        reinterpret_cast<const __m128i*>(sources[k] + top)));
+      values[k] = bitCast<Register>(_mm256_loadu2_m128i(reinterpret_cast<const __m128i*>(columnAt(kRows + k)),
+                                                        reinterpret_cast<const __m128i*>(columnAt(k))));
 #else
-      std::memcpy(&values[k], sources[k] + top, sizeof(Register));
+      std::memcpy(&values[k], columnAt(k), sizeof(Register));
 #endif
     }
 #pragma GCC unroll 4
