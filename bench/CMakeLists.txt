@@ -7,6 +7,9 @@ set_target_properties(tadpole_floor PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJEC
 
 add_executable(tadpole_overhead overhead.cpp)
 target_link_libraries(tadpole_overhead PRIVATE tadpole::tadpole benchmark::benchmark)
+if(TADPOLE_CUDA)
+  target_sources(tadpole_overhead PRIVATE bare_launch.cu)
+endif()
 
 set(TADPOLE_TORCH_DIR "" CACHE PATH "The folder of Python's torch package, to time libtorch's calls")
 if(TADPOLE_TORCH_DIR)

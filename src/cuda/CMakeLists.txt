@@ -2,8 +2,8 @@ find_package(CUDAToolkit REQUIRED)
 
 # The runtime is static, so that the library loads on a machine without a driver.
 target_sources(tadpole_objects PRIVATE
-  fused_commands.cpp fused_plan.cpp map_plan.cpp map_tiles.cpp reduce_plan.cpp runtime.cpp tad_tiles.cpp tiling.cpp
-  running_sum.cu)
+  fused_commands.cpp fused_plan.cpp map_plan.cpp map_tiles.cpp plane_plan.cpp reduce_plan.cpp runtime.cpp
+  tad_tiles.cpp tiling.cpp running_sum.cu)
 target_link_libraries(tadpole_objects PRIVATE CUDA::cudart_static)
 target_link_libraries(tadpole_engine INTERFACE CUDA::cudart_static)
 
@@ -21,7 +21,7 @@ function(tadpole_add_kernels name type)
 endfunction()
 
 foreach(type double float int64_t uint64_t int32_t uint32_t)
-  tadpole_add_kernels(${type} ${type} fused_kernels.cu map_kernels.cu reduce_kernels.cu tad_map_kernels.cu)
+  tadpole_add_kernels(${type} ${type} fused_kernels.cu map_kernels.cu plane_kernels.cu reduce_kernels.cu tad_map_kernels.cu)
 endforeach()
 foreach(type int16_t uint16_t int8_t uint8_t)
   tadpole_add_kernels(${type} ${type} fused_kernels.cu map_kernels.cu)

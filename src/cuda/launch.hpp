@@ -85,6 +85,24 @@ struct ReduceArguments : TadGeometry, TileReduction {
   TileOperand operands[loops::ReducePlan::kOperands];
 };
 
+/// Short TADs, side by side: a tile has a plane for each of their elements, and a thread takes a pack of TADs.
+struct PlaneArguments {
+  ops::OpId op;
+  int inputs;  ///< in memory
+  int length;
+  int tads;  ///< in a plane, padding included
+  /// z has planes too: the op's epilogue, or for an index op its marks.
+  bool mapsTads;
+  /// Only their `along` counts, from plane to plane.
+  CookedTile cooked[2];
+  ops::Constants constants;
+  TileGrid grid;
+  TileOperand operands[loops::ReducePlan::kOperands];
+};
+
+template <class T>
+void launchPlanes(const PlaneArguments& arguments, const Launch& launch);
+
 /// The largest state of any op, and of those that launchTadMap serves.
 inline constexpr int kMostStateBytes = 64;
 inline constexpr int kMostTadMapStateBytes = 24;

@@ -22,13 +22,16 @@ template <class T, Group G, class Values>
 __device__ __forceinline__ void applyOp(ops::OpId op, const ops::Constants& constants, const Values* inputs,
                                         Values* outputs) {
   TADPOLE_FOR_MAP(op, T, kGroupOf<Op> == G,
-                  applyToListed<Op>(constants, inputs, outputs, std::make_index_sequence<Op::kInputs>{}));
+                  return applyToListed<Op>(constants, inputs, outputs, std::make_index_sequence<Op::kInputs>{}));
+  __builtin_unreachable();
 }
 
 template <class T, Group G, class Arguments>
 __global__ void __launch_bounds__(kThreads, G == Group::Plain ? 7 : 5)
     mapKernel(const __grid_constant__ Arguments arguments) {
-  constexpr int kPacks = G == Group::Wide ? 1 : G == Group::Random ? 4 : 2;
+  // Narrow elements leave few instructions for each, so more of them share a pass's switches.
+  constexpr bool kMayBeNarrow = G == Group::Plain && (sizeof(T) < 4 || std::same_as<T, float>);
+  constexpr int kPacks = G == Group::Wide ? 1 : G == Group::Random || kMayBeNarrow ? 4 : 2;
   const TilePlace place{arguments.grid, blockIdx.x, 0, arguments.grid.rank};
   const Edges edges = place.trim(arguments.grid.full);
 #pragma unroll 1
@@ -40,7 +43,7 @@ __global__ void __launch_bounds__(kThreads, G == Group::Plain ? 7 : 5)
   OutputTile tiles[Arguments::kOutputs];
 #pragma unroll
   for (int k = 0; k < Arguments::kOutputs; ++k) {
-    if (k < arguments.outputs) tiles[k] = OutputTile(outputs[k], place, edges);
+    if (k == 0 || k < arguments.outputs) tiles[k] = OutputTile(outputs[k], place, edges);
   }
   awaitTiles();
 
@@ -49,7 +52,7 @@ __global__ void __launch_bounds__(kThreads, G == Group::Plain ? 7 : 5)
     Registers<T, kPacks> results[Arguments::kOutputs];
 #pragma unroll
     for (int k = 0; k < Arguments::kInputs; ++k) {
-      if (k >= arguments.inputs) break;
+      if (k > 0 && k >= arguments.inputs) break;
       const TileOperand& input = arguments.operands[k];
       const bool mayNarrow = G == Group::Wide ? k == 0 : std::integral<T> && k == 1;
       const bool narrows =
@@ -63,7 +66,7 @@ __global__ void __launch_bounds__(kThreads, G == Group::Plain ? 7 : 5)
     applyOp<T, G>(arguments.op, arguments.constants, values, results);
 #pragma unroll
     for (int k = 0; k < Arguments::kOutputs; ++k) {
-      if (k < arguments.outputs) tiles[k].store(outputs[k].source.type, places, results[k]);
+      if (k == 0 || k < arguments.outputs) tiles[k].store(outputs[k].source.type, places, results[k]);
     }
   });
 #pragma unroll 1

@@ -22,18 +22,23 @@ bool mayBeViewed(const MapPlan& plan, int k) {
          operand.reading == ops::Reading::Value && kernelTypeOf(operand.type) == plan.step.type;
 }
 
-/// Whether an input is broadcast along one of the two fastest axes, and moves along one stretch of axes only.
+/// Whether an input is broadcast along one of the two fastest axes, and is slow to spell out.
 bool repeats(const MapPlan& plan, int k) {
   const loops::Operand& operand = plan.operands[k];
   if (!mayBeViewed(plan, k) || isUniform(plan, k)) return false;
   const auto moves = [k](const loops::Axis& axis) { return axis.strides[k] != 0; };
   const Axes& axes = plan.axes;
-  const auto* stretchEnd = std::find_if_not(std::ranges::find_if(axes, moves), axes.end(), moves);
   // Long rows, and rows of whole vectors, are as quick to copy as any input.
   const bool copiesWell =
       moves(axes.back()) && (axes.back().extent > kLongRow || axes.back().extent * operand.size() % kVectorBytes == 0);
-  return std::none_of(stretchEnd, axes.end(), moves) &&
-         !std::all_of(axes.end() - std::min(axes.rank(), 2), axes.end(), moves) && !copiesWell;
+  return !std::all_of(axes.end() - std::min(axes.rank(), 2), axes.end(), moves) && !copiesWell;
+}
+
+/// Whether a View is sure to describe an input, since it moves along one stretch of axes only.
+bool isSmall(const MapPlan& plan, int k) {
+  const auto moves = [k](const loops::Axis& axis) { return axis.strides[k] != 0; };
+  const auto* stretchEnd = std::find_if_not(std::ranges::find_if(plan.axes, moves), plan.axes.end(), moves);
+  return std::none_of(stretchEnd, plan.axes.end(), moves);
 }
 
 /// Each output takes over the tile of an input of its size, if there is one: a thread writes only what it has read.
@@ -51,7 +56,8 @@ class TileOwners {
         taken[input] = true;
         owners_[k] = input;
       }
-      if (owners_[k] == k && (!taken[k] || interleaved)) bytesPerElement_ += plan.operands[k].size();
+      if (owners_[k] == k && (!taken[k] || interleaved || (viewed_[k] && !isSmall(plan, k))))
+        bytesPerElement_ += plan.operands[k].size();
     }
   }
 

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "helpers/tad.hpp"
+
 namespace tadpole::cuda {
 namespace {
 
@@ -15,25 +17,40 @@ using loops::IndexSpace;
 constexpr std::int64_t kSquareElements = 64 * 64;
 constexpr std::int64_t kMostChannels = 8;
 
+/// Whether walking the axes in order would leave an input's memory before it has read a cache line.
+bool jumps(const IndexSpace& space, int input) {
+  constexpr std::int64_t kLineBytes = 128;
+  if (space.operands[input].source != loops::Source::Memory) return false;
+  const Axes& axes = space.axes;
+  std::int64_t bytes = space.operands[input].size();
+  for (int axis = axes.rank() - 1; axis > 0 && bytes < kLineBytes; bytes *= axes[axis--].extent) {
+    if (axes[axis].strides[input] != 0 && fastestAxis(axes, input, axis + 1) != axis) return true;
+  }
+  return false;
+}
+
 /// The first transposed input, preferring one that is not interleaved, or -1.
 int transposedInput(const IndexSpace& space) {
   int found = -1;
   for (int input = 0; input < space.inputs; ++input) {
-    if (!isTransposed(space, input)) continue;
+    if (!jumps(space, input)) continue;
     if (!isInterleaved(space, input)) return input;
     if (found < 0) found = input;
   }
   return found;
 }
 
-/// Makes the tile long along a transposed input's memory, and gives the rest to the output's.
-void stretchBothWays(const Axes& axes, int input, std::int64_t elements, Boxes& boxes) {
+/// Makes the tile long along a transposed input's memory, and gives the rest to the output's. Returns the axes along
+/// which a warp walks down that input.
+AxisSet stretchBothWays(const Axes& axes, int input, std::int64_t elements, Boxes& boxes) {
   constexpr int kAxesEachWay = kMaxTileRank / 2;
   const auto side = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(std::sqrt(elements))));
   Axes rest = axes;
+  AxisSet walked = 0;
   for (int taken = 0; taken < kAxesEachWay && 2 * boxes.size() <= side; ++taken) {
     const int axis = fastestAxis(rest, input);
     if (axis < 0) break;
+    if (boxes.size() < kWarp) walked |= AxisSet{1} << axis;
     boxes.stretch(axis, side / boxes.size(), kVectorBytes);
     rest[axis].strides[input] = 0;
     if (!boxes.spans(axis)) break;
@@ -43,6 +60,7 @@ void stretchBothWays(const Axes& axes, int input, std::int64_t elements, Boxes& 
     if (most >= 2 * boxes.extent(axis)) boxes.stretch(axis, most, axis == axes.rank() - 1 ? kWarp : kMaxPack);
     if (!boxes.spans(axis)) break;
   }
+  return walked;
 }
 
 }  // namespace
@@ -63,16 +81,19 @@ bool MapTiles::pads(const IndexSpace& space) {
 MapTiles::MapTiles(const IndexSpace& space, std::int64_t elements, std::int64_t mostElements) : boxes(space.axes) {
   const Axes& axes = space.axes;
   const int transposed = transposedInput(space);
+  AxisSet padded = 0;
+  int padding = 0;
   if (transposed >= 0) {
-    stretchBothWays(axes, transposed, std::max(elements, std::min(kSquareElements, mostElements)), boxes);
+    const AxisSet walked =
+        stretchBothWays(axes, transposed, std::max(elements, std::min(kSquareElements, mostElements)), boxes);
+    if (!isInterleaved(space, transposed)) padded = walked;
+    padding = std::max(kVectorBytes / space.operands[transposed].size(), kMaxPack);
   } else {
     stretchGroup(boxes, 0, axes.rank(), elements, kMaxTileRank);
   }
-  const int paddedAxis = pads(space) ? fastestAxis(axes, transposed) : -1;
   for (int axis = axes.rank() - 1; axis >= 0; --axis) {
-    // Threads that walk down a transposed input would otherwise meet in one bank of shared memory.
-    if (axis == paddedAxis && size % kWarp == 0)
-      size += std::max(kVectorBytes / space.operands[transposed].size(), kMaxPack);
+    // Threads that walk down a transposed input would otherwise meet in few banks of shared memory.
+    if (contains(padded, axis) && size >= std::max(4 * padding, kWarp) && size % (2 * padding) == 0) size += padding;
     strides[axis] = size;
     size *= static_cast<int>(boxes.extent(axis));
   }

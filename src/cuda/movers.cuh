@@ -47,12 +47,20 @@ struct Pack {
   int count;  ///< of elements; at most 0 beyond the edge
 };
 
+/// The whole packs that one thread moves from one start.
+struct PackRun {
+  std::int64_t offset, step;  ///< in memory
+  int inTile, tileStep;
+  int packs;
+};
+
 /// Finds the packs of a walk. Their offsets count units of which an element has `size`.
 class Walker {
  public:
   __device__ __forceinline__ Walker(const Walk& walk, Edges edges, int size = 1)
       : walk_(walk), edges_(edges), size_(size) {}
 
+  /// For a walk of Tiling::Use::Index.
   [[nodiscard]] __device__ __forceinline__ Pack find(std::uint32_t index) const {
     int room = 0;
     Pack pack = find(index, room);
@@ -60,40 +68,55 @@ class Walker {
     return pack;
   }
 
-  template <class Visit>
-  __device__ __forceinline__ void forEachPack(Visit visit) const {
-    const WalkAxis& last = walk_.axes[walk_.rank - 1];
-    const std::int64_t step = last.stride * (walk_.leap * size_);
-    const int tileStep = last.tileStride * walk_.leap * size_;
-    const int roomStep = walk_.leap * walk_.pack;
+  /// Offers each run to takeRun(), which gives false to decline it. visit() gets all other packs, one by one.
+  template <class TakeRun, class Visit>
+  __device__ __forceinline__ void forEachRun(TakeRun takeRun, Visit visit) const {
+    const WalkAxis& axis = walk_.axes[walk_.stepping];
+    const std::int64_t step = axis.stride * (walk_.leap * size_);
+    const int tileStep = axis.tileStride * walk_.leap * size_;
+    const int roomStep = walk_.leapElements.value;
 #pragma unroll 1
     for (int index = threadIdx.x; index < walk_.starts; index += kThreads) {
       int room = 0;
       Pack pack = find(index, room);
-      if (pack.count <= 0) continue;
+      if (pack.count <= 0 || room <= 0) continue;
+      const int packs = pack.count == walk_.pack ? walk_.leapElements.divide(room + roomStep - walk_.pack) : 0;
+      if (packs > 0 && takeRun(PackRun{pack.offset, step, pack.inTile, tileStep, packs})) {
+        room -= packs * roomStep;
+        if (room <= 0) continue;
+        pack = {pack.offset + (packs * step), pack.inTile + (packs * tileStep), pack.count};
+      }
 #pragma unroll 1
       for (; room > 0; room -= roomStep, pack.offset += step, pack.inTile += tileStep)
         visit(Pack{pack.offset, pack.inTile, min(pack.count, room)});
     }
   }
 
+  template <class Visit>
+  __device__ __forceinline__ void forEachPack(Visit visit) const {
+    forEachRun([](const PackRun& /*run*/) { return false; }, visit);
+  }
+
  private:
-  /// `room` is what the last axis leaves of the pack and those beyond it; the count is what the other axes leave.
+  /// `room` is what the stepping axis leaves of the pack and those beyond it; the count is what the other axes leave.
   __device__ __forceinline__ Pack find(std::uint32_t index, int& room) const {
     Pack pack{0, 0, walk_.pack};
 #pragma unroll 1
-    for (int k = 0;; ++k) {
+    for (int k = 0; k < walk_.rank; ++k) {
       const WalkAxis& axis = walk_.axes[k];
-      const bool isLast = k + 1 == walk_.rank;
-      const std::uint32_t rest = isLast ? 0 : __umulhi(index, axis.reciprocal);
+      const std::uint32_t rest = k + 1 == walk_.rank ? 0 : __umulhi(2 * index, axis.reciprocal);
       const int coordinate = index - (rest * axis.extent);
       pack.offset += axis.stride * (coordinate * size_);
       pack.inTile += axis.tileStride * coordinate * size_;
-      room = (static_cast<int>(axis.scale) * edges_.extent(axis.cut)) - (coordinate * walk_.pack);
-      if (isLast) return pack;
-      pack.count = min(pack.count, room);
+      const int left = (static_cast<int>(axis.scale) * edges_.extent(axis.cut)) - (coordinate * walk_.pack);
+      if (k == walk_.stepping) {
+        room = left;
+      } else {
+        pack.count = min(pack.count, left);
+      }
       index = rest;
     }
+    return pack;
   }
 
   const Walk& walk_;
@@ -126,76 +149,68 @@ __device__ __forceinline__ void startCopy(void* tile, const void* memory) {
 #endif
 }
 
-/// Afterwards every thread of the block sees all the tiles.
+/// A kernel may start while the one before it in the stream still runs. It must call this before it touches memory.
+/// From then on the next kernel may start too.
+__device__ __forceinline__ void awaitEarlierKernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/// Afterwards every thread of the block sees all the tiles, and may write to memory.
 __device__ __forceinline__ void awaitTiles() {
+  awaitEarlierKernel();
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
   __syncthreads();
 }
 
-/// Writes the first 4, 8 or 16 bytes of `raw`.
-__device__ __forceinline__ void storeAligned(void* to, const Raw<kVectorBytes>& raw, int bytes) {
-  if (bytes == 16) {
-    *static_cast<Raw<16>*>(to) = raw;
-  } else if (bytes == 8) {
-    *static_cast<Raw<8>*>(to) = {{raw.words[0], raw.words[1]}};
-  } else {
-    *static_cast<std::uint32_t*>(to) = raw.words[0];
+/// Calls copy(inTile, offset) for each pack.
+template <class Copy>
+__device__ __forceinline__ void copyRun(PackRun run, Copy copy) {
+#pragma unroll 2
+  for (; run.packs > 0; --run.packs, run.offset += run.step, run.inTile += run.tileStep) copy(run.inTile, run.offset);
+}
+
+template <int Bytes, bool BypassL1 = false>
+__device__ __forceinline__ void startRun(std::byte* tile, const std::byte* corner, const PackRun& run) {
+  copyRun(run, [&](int inTile, std::int64_t offset) { startCopy<Bytes, BypassL1>(tile + inTile, corner + offset); });
+}
+
+/// Loads `Batch` packs into registers before it stores any. The last batch overlaps the one before it.
+template <int Batch, class Load>
+__device__ __forceinline__ void loadThroughRegisters(std::byte* tile, const std::byte* corner, const PackRun& run,
+                                                     Load load) {
+  using Value = decltype(load(corner));
+  if constexpr (Batch > 1) {
+    if (run.packs < Batch) return loadThroughRegisters<Batch / 4>(tile, corner, run, load);
+  }
+#pragma unroll 1
+  for (int next = 0; next < run.packs; next += Batch) {
+    const int first = min(next, run.packs - Batch);
+    const std::byte* from = corner + run.offset + (first * run.step);
+    std::byte* to = tile + run.inTile + (first * run.tileStep);
+    Value values[Batch];
+#pragma unroll
+    for (int k = 0; k < Batch; ++k, from += run.step) values[k] = load(from);
+#pragma unroll
+    for (int k = 0; k < Batch; ++k, to += run.tileStep) *reinterpret_cast<Value*>(to) = values[k];
   }
 }
 
-/// Reads adjacent narrow elements at any address as the aligned words around them, which is far fewer loads.
-__device__ __forceinline__ Raw<kVectorBytes> loadUnaligned(const std::byte* from, int bytes) {
+/// What loadShifted() reads from its address on, at most.
+inline constexpr int kShiftedReach = kVectorBytes + 4;
+
+/// Reads a vector at any address as the aligned words around it, which is far fewer loads than it has elements.
+__device__ __forceinline__ Raw<kVectorBytes> loadShifted(const std::byte* from) {
   const auto offset = static_cast<int>(reinterpret_cast<std::uintptr_t>(from) & 3);
-  const auto* aligned = reinterpret_cast<const std::uint32_t*>(from - offset);
-  std::uint32_t words[5] = {};
-#pragma unroll
-  for (int k = 0; k < 5; ++k) {
-    if (4 * k < offset + bytes) words[k] = aligned[k];
-  }
+  const auto* words = reinterpret_cast<const std::uint32_t*>(from - offset);
   Raw<kVectorBytes> raw;
 #pragma unroll
   for (int k = 0; k < 4; ++k) raw.words[k] = __funnelshift_r(words[k], words[k + 1], 8 * offset);
   return raw;
-}
-
-template <class Word>
-__device__ __forceinline__ void loadElements(Word* to, const Word* from, const TileOperand& operand, int count) {
-  constexpr int kMost = kVectorBytes / sizeof(Word);
-  const Walk& walk = operand.walk;
-  if constexpr (sizeof(Word) >= 4) {
-    const std::int64_t step = walk.step;
-#pragma unroll
-    for (int k = 0; k < kMost; ++k, from += step) {
-      if (k < count) startCopy<sizeof(Word)>(to + k, from);
-    }
-  } else {
-    const int bytes = count * static_cast<int>(sizeof(Word));
-    const bool atOnce = walk.alignedInTile && count == walk.pack;
-    const auto* start = reinterpret_cast<const std::byte*>(from);
-    if (atOnce && walk.step == 1 && start + bytes + 3 <= operand.end)
-      return storeAligned(to, loadUnaligned(start, bytes), bytes);
-    if (atOnce && walk.step == 0) {
-      const std::uint32_t word = *from * (sizeof(Word) == 1 ? 0x01010101U : 0x00010001U);
-      return storeAligned(to, {{word, word, word, word}}, bytes);
-    }
-    std::uint32_t values[kMost] = {};
-#pragma unroll
-    for (int k = 0; k < kMost; ++k, from += walk.step) {
-      if (k < count) values[k] = *from;
-    }
-    if (atOnce) {
-      Raw<kVectorBytes> raw{};
-#pragma unroll
-      for (int k = 0; k < kMost; ++k) raw.words[k * sizeof(Word) / 4] |= values[k] << (8 * (k * sizeof(Word) % 4));
-      return storeAligned(to, raw, bytes);
-    }
-#pragma unroll
-    for (int k = 0; k < kMost; ++k) {
-      if (k < count) to[k] = static_cast<Word>(values[k]);
-    }
-  }
 }
 
 /// Runs the statement with `Word` naming an unsigned integer of `size` bytes.
@@ -227,35 +242,35 @@ __device__ __forceinline__ void startLoad(const TileOperand& operand, std::int64
   const std::byte* corner = operand.source.data + (offset * size);
   std::byte* tile = sharedTiles + operand.tile;
   if (operand.runBytes != 0 && edges.fields == full.fields) {
+    awaitEarlierKernel();
 #pragma unroll 2
     for (int at = threadIdx.x * kVectorBytes; at < operand.runBytes; at += kThreads * kVectorBytes)
       startCopy<kVectorBytes, true>(tile + at, corner + at);
     return;
   }
-  const int whole = walk.pack;
-  const int vectorBytes = walk.vector ? whole * size : 0;
-  const Walker walker(walk, edges, size);
-  const auto loadVectors = [&](auto copy) {
-    walker.forEachPack([&](const Pack& pack) {
-      pack.count == whole ? copy(tile + pack.inTile, corner + pack.offset)
-                          : copyFewBytes(tile + pack.inTile, corner + pack.offset, pack.count * size);
-    });
+  const auto takeRun = [&](const PackRun& run) {
+    awaitEarlierKernel();
+    const int bytes = walk.pack * size;
+    if (walk.shifted) {
+      const std::int64_t farthest = run.offset + max((run.packs - 1) * run.step, std::int64_t{0});
+      if (corner + farthest + kShiftedReach > operand.end) return false;
+      loadThroughRegisters<4>(tile, corner, run, [](const std::byte* from) { return loadShifted(from); });
+    } else if (bytes == 16) {
+      walk.shared ? startRun<16>(tile, corner, run) : startRun<16, true>(tile, corner, run);
+    } else if (bytes >= 4) {
+      bytes == 8 ? startRun<8>(tile, corner, run) : startRun<4>(tile, corner, run);
+    } else if (bytes == 2) {
+      loadThroughRegisters<kElementsInFlight>(
+          tile, corner, run, [](const std::byte* from) { return *reinterpret_cast<const std::uint16_t*>(from); });
+    } else {
+      loadThroughRegisters<kElementsInFlight>(tile, corner, run, [](const std::byte* from) { return *from; });
+    }
+    return true;
   };
-  if (vectorBytes == 16 && !walk.shared)
-    return loadVectors([](void* to, const void* from) { startCopy<16, true>(to, from); });
-  if (vectorBytes != 0) {
-    return loadVectors([vectorBytes](void* to, const void* from) {
-      vectorBytes == 16 ? startCopy<16>(to, from) : vectorBytes == 8 ? startCopy<8>(to, from) : startCopy<4>(to, from);
-    });
-  }
-  if (size < 4 && !walk.shared) {
-    // Such narrow elements must pass through registers, too few at a time to keep the memory busy.
-    walker.forEachPack([&](const Pack& pack) { asm volatile("prefetch.global.L2 [%0];" ::"l"(corner + pack.offset)); });
-  }
-  TADPOLE_BY_SIZE(size, walker.forEachPack([&](const Pack& pack) {
-    loadElements(reinterpret_cast<Word*>(tile + pack.inTile), reinterpret_cast<const Word*>(corner + pack.offset),
-                 operand, pack.count);
-  }))
+  Walker(walk, edges, size).forEachRun(takeRun, [&](const Pack& pack) {
+    awaitEarlierKernel();
+    copyFewBytes(tile + pack.inTile, corner + pack.offset, pack.count * size);
+  });
 }
 
 /// Writes the tile, which all threads have finished, to an output.
@@ -263,15 +278,20 @@ __device__ __forceinline__ void storeTile(const TileOperand& operand, std::int64
   const int size = operand.size;
   std::byte* corner = operand.source.data + (offset * size);
   const std::byte* tile = sharedTiles + operand.tile;
-  const int whole = operand.walk.pack;
-  const auto storeAs = [&]<class Bytes>(Bytes /*type*/) {
-    Walker(operand.walk, edges, size).forEachPack([&](const Pack& pack) {
-      pack.count == whole ? copyBytes<sizeof(Bytes)>(corner + pack.offset, tile + pack.inTile)
-                          : copyFewBytes(corner + pack.offset, tile + pack.inTile, pack.count * size);
-    });
+  const auto storeAs = [&]<class Bytes>(const PackRun& run, Bytes /*type*/) {
+    copyRun(run, [&](int inTile, std::int64_t at) { copyBytes<sizeof(Bytes)>(corner + at, tile + inTile); });
   };
-  if (whole * size == kVectorBytes) return storeAs(Raw<kVectorBytes>{});
-  TADPOLE_BY_SIZE(whole * size, storeAs(Word{}))
+  const auto takeRun = [&](const PackRun& run) {
+    if (const int bytes = operand.walk.pack * size; bytes == kVectorBytes) {
+      storeAs(run, Raw<kVectorBytes>{});
+    } else {
+      TADPOLE_BY_SIZE(bytes, storeAs(run, Word{}))
+    }
+    return true;
+  };
+  Walker(operand.walk, edges, size).forEachRun(takeRun, [&](const Pack& pack) {
+    copyFewBytes(corner + pack.offset, tile + pack.inTile, pack.count * size);
+  });
 }
 
 template <class T>

@@ -108,14 +108,16 @@ template <bool AnyType, class T, int Packs>
 __device__ __forceinline__ void loadDense(int start, DataType type, int mask, PackPlaces<Packs> places,
                                           Registers<T, Packs>& values) {
   const auto asValue = [](auto stored) { return convert<T>(stored); };
-  if (type == kDataTypeOf<T>) {
-    loadAs<T>(start, mask, places, values, asValue);
-  } else if constexpr (AnyType || std::floating_point<T>) {
-    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES, loadAs<Stored>(start, mask, places, values, asValue));
+  if (type == kDataTypeOf<T>) return loadAs<T>(start, mask, places, values, asValue);
+  if constexpr (AnyType || std::floating_point<T>) {
+    BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_COMMON_TYPES,
+                          return loadAs<Stored>(start, mask, places, values, asValue));
   } else {
     BUILD_SINGLE_SELECTOR(type, Stored, TADPOLE_BOOL_TYPES TADPOLE_INTEGER_TYPES,
-                          loadAs<Stored>(start, mask, places, values, asValue));
+                          return loadAs<Stored>(start, mask, places, values, asValue));
   }
+  // A way out that left the values unset would keep their registers for the whole kernel.
+  __builtin_unreachable();
 }
 
 template <class T, int Packs>

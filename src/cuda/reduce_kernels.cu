@@ -54,11 +54,12 @@ __global__ void __launch_bounds__(kThreads) mergeKernel(const __grid_constant__ 
   const TilePlace tads{arguments.grid, arguments.tadsPerPass.divide(tad), arguments.partRank, arguments.grid.rank};
   const int inTile = tad - (tads.index * arguments.tadsPerPass.value);
   const Edges edges = tads.trim(arguments.grid.full);
+  awaitEarlierKernel();
   if (tads.index >= arguments.tiles.value || Walker(arguments.operands[Role::kZ].walk, edges).find(inTile).count <= 0)
     return;
   const State* partial = static_cast<const State*>(arguments.partial) + (std::int64_t{tad} * arguments.splits);
   State state = State::start();
-#pragma unroll 4
+#pragma unroll(sizeof(State) <= 16 ? 8 : 4)
   for (int split = threadIdx.x % kWarp; split < arguments.splits; split += kWarp) state.merge(partial[split]);
   mergeLanes(state, kWarp);
   if (threadIdx.x % kWarp == 0)

@@ -1,4 +1,7 @@
 // Chooses the tiles of a reduction, and how many threads share each TAD.
+#include <bit>
+
+#include "cuda/plane_plan.hpp"
 #include "cuda/runtime.hpp"
 #include "cuda/tad_tiles.hpp"
 #include "helpers/dispatch.hpp"
@@ -10,6 +13,8 @@ namespace {
 using loops::Axes;
 using loops::ReducePlan;
 using enum ReducePlan::Role;
+
+constexpr int kSectorBytes = 32;
 
 class ReduceTiles : public TadTiles {
  public:
@@ -23,13 +28,22 @@ class ReduceTiles : public TadTiles {
         (!moves(kY, kAlong) && length >= 8) || (sharesY(kTileBytes / bytesPerElement) && length <= 1024);
     if (inputs() == 2 && !smallY) bytesPerElement += bytesOf(kY);
     const std::int64_t budget = std::min(kTileBytes / bytesPerElement, 16 << 10);
-    const std::int64_t columns = std::min(lengthOf(kInner), pairs ? kWarp : kColumnBytes / plan.operands[kX].size());
+    std::int64_t columns = std::min(lengthOf(kInner), pairs ? kWarp : kColumnBytes / plan.operands[kX].size());
+    // A small call takes longer to launch a second kernel than to read narrow columns, or to leave most of the GPU
+    // idle.
+    const bool isSmall = axes().length() <= budget * gpu.multiprocessors;
+    const std::int64_t narrowest = std::min<std::int64_t>(columns, kSectorBytes / plan.operands[kX].size());
+    if (isSmall && !pairs && length * narrowest <= budget)
+      columns = std::min<std::int64_t>(columns, std::bit_floor<std::uint64_t>(budget / length));
 
     std::int64_t elements = tileElements(axes().length(), budget, gpu);
     // One pass over memory is worth a larger tile.
     const std::int64_t room = hasPasses(plan) ? kMostTileBytes / bytesPerElement : budget;
-    if (length * columns <= room) elements = std::max(elements, length * columns);
-    const int alongAxes = positionsAreEven() ? 4 : 1;
+    if (length * columns <= room)
+      elements = std::max(elements, length * columns);
+    else if (isSmall && length * columns <= kFewParts * budget)
+      elements = budget;
+    const int alongAxes = plan.hasEvenPositions() ? 4 : 1;
     if (!pairs) {
       stretchAll(elements, columns, alongAxes);
       return;
@@ -86,12 +100,6 @@ class ReduceTiles : public TadTiles {
         std::find_if(outer.rbegin(), outer.rend(), [](const loops::Axis& axis) { return axis.strides[kY] != 0; });
     for (auto axis = outer.rbegin(); axis != first; ++axis) sharing *= axis->extent;
     return first == outer.rend() || sharing >= elements;
-  }
-
-  /// Whether an index op's positions go by one step through the TAD's axes, as they must within a tile.
-  [[nodiscard]] bool positionsAreEven() const {
-    const auto breaks = [](const loops::Axis& outer, const loops::Axis& inner) { return !continues(outer, inner, kY); };
-    return !plan_->selects() || std::ranges::adjacent_find(plan_->tad, breaks) == plan_->tad.end();
   }
 
   const ReducePlan* plan_;
@@ -153,6 +161,7 @@ bool tryOnePass(const ReducePlan& plan, Queue queue) {
 
 void run(const ReducePlan& plan, Queue queue) {
   const DeviceScope scope(queue.ordinal);
+  if (tryPlanes(plan, queue)) return;
   if (!hasPasses(plan)) return runPlain(plan, queue);
   if (tryOnePass(plan, queue)) return;
   const Scratch scratch(plan.kept.length() * loops::kPassBytesPerTad, queue);

@@ -1,6 +1,7 @@
 // The calls into the CUDA runtime: devices, memory and launches.
 #include "cuda/runtime.hpp"
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <string>
@@ -66,6 +67,18 @@ void requireDevice(int ordinal) {
   throw Error(
       "there is no device " + std::to_string(ordinal + 1) + ": this machine has " + std::to_string(count) + " GPU(s)",
       TADPOLE_DEVICE_ERROR);
+}
+
+/// Whether the code that a device runs, of which `kernel` is a sample, has awaitEarlierKernel() in it.
+bool kernelsAwaitEachOther(const void* kernel, int ordinal) {
+  constexpr int kFirstVersion = 90;
+  static auto* const kVersions = new std::atomic<int>[deviceCount()]();  // never destroyed, as the pools
+  if (kVersions[ordinal] == 0) {
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, kernel));
+    kVersions[ordinal] = getenv("NOPDL") ? 1 : attributes.ptxVersion;
+  }
+  return kVersions[ordinal] >= kFirstVersion;
 }
 
 }  // namespace
@@ -155,11 +168,19 @@ void launchKernel(const void* kernel, const void* arguments, const Launch& launc
   if (launch.sharedBytes > kWithoutAsking)
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kOnEveryGpu));
   void* list = const_cast<void*>(arguments);
-  check(cudaLaunchKernel(kernel, launch.blocks, kThreads, &list, launch.sharedBytes, streamOf(launch.queue)));
+  cudaLaunchAttribute early{cudaLaunchAttributeProgrammaticStreamSerialization, {}, {}};
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{static_cast<unsigned>(launch.blocks),
+                                  kThreads,
+                                  static_cast<std::size_t>(launch.sharedBytes),
+                                  streamOf(launch.queue),
+                                  &early,
+                                  kernelsAwaitEachOther(kernel, launch.queue.ordinal) ? 1U : 0U};
+  check(cudaLaunchKernelExC(&config, kernel, &list));
 }
 
 int splitsFor(const void* kernel, int parts, const Launch& launch) {
-  if (parts == 1) return 1;
+  if (parts <= kFewParts) return 1;
   int perMultiprocessor = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&perMultiprocessor, kernel, kThreads, launch.sharedBytes));
   const int resident = std::max(perMultiprocessor, 1) * describeGpu(launch.queue.ordinal).multiprocessors;

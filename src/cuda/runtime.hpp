@@ -49,6 +49,9 @@ void launchKernel(void (*kernel)(Arguments), const Arguments& arguments, const L
   launchKernel(reinterpret_cast<const void*>(kernel), &arguments, launch);
 }
 
+/// One block goes through this many parts of its TADs in the time that it takes to launch a merge.
+inline constexpr int kFewParts = 3;
+
 /// How many blocks share each tile of TADs, so that all multiprocessors are busy to the end.
 int splitsFor(const void* kernel, int parts, const Launch& launch);
 

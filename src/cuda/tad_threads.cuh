@@ -12,9 +12,9 @@ namespace tadpole::cuda {
 using Role = loops::ReducePlan::Role;
 
 /// Loads the inputs' tiles, and converts them to T.
-template <class T>
-__device__ __forceinline__ void cookTiles(const ReduceArguments& arguments, const TilePlace& tads,
-                                          const TilePlace& part, Edges edges) {
+template <class T, class Arguments>
+__device__ __forceinline__ void cookTiles(const Arguments& arguments, const TilePlace& tads, const TilePlace& part,
+                                          Edges edges) {
   bool converts = false;
 #pragma unroll 1
   for (int role = 0; role < arguments.inputs; ++role) {

@@ -60,7 +60,7 @@ struct TileGrid {
 
 struct WalkAxis {
   std::int64_t stride;  ///< in the operand's elements
-  /// ceil(2^32 / extent), which divides the small numbers inside a tile.
+  /// ceil(2^31 / extent), which divides the small numbers inside a tile.
   std::uint32_t reciprocal;
   std::uint16_t extent;
   std::uint16_t tileStride;
@@ -69,19 +69,25 @@ struct WalkAxis {
   std::uint8_t cut;
 };
 
+/// Narrow elements pass through registers, so a thread loads this many before it waits for the first.
+inline constexpr int kElementsInFlight = 16;
+
 /// The order in which threads move one operand's tile: pack after pack, fastest in memory first. A pack is adjacent in
-/// the tile, and `step` elements apart in memory.
+/// the tile. In memory it is one element or one aligned access, unless it is `shifted`.
 struct Walk {
+  /// Between the offsets of a pack's elements.
   std::int64_t step;
-  /// A thread finds one of the first `starts` packs, and then steps along the last axis, `leap` at a time.
+  /// A thread finds one of the first `starts` packs, and then steps along the axis `stepping`, `leap` at a time. The
+  /// starts cover only the first leap of that axis.
   int starts;
   int leap;
+  /// leap * pack
+  Divisor leapElements;
+  std::uint8_t stepping;
   std::uint8_t pack;
   std::uint8_t rank;
-  /// A pack is one aligned access of 4, 8 or 16 bytes.
-  bool vector;
-  /// A pack of 4, 8 or 16 bytes is aligned in the tile, whatever it is in memory.
-  bool alignedInTile;
+  /// A pack is a vector of narrow elements at any address.
+  bool shifted;
   /// Other blocks read the same elements, which are worth keeping in the L1 cache.
   bool shared;
   WalkAxis axes[kMaxTileRank];

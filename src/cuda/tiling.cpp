@@ -39,21 +39,50 @@ int vectorElements(const TileOperand& operand, const Runs& runs, int gridRank) {
   return elements * size >= 4 ? elements : 0;
 }
 
-/// Elements that are loaded or made one by one still share the search for their pack. Stores have none: neighbouring
-/// threads must write neighbouring elements.
-int packOf(const TileOperand& operand, const Runs& runs, int vector, Tiling::Use use) {
-  const int size = operand.source.size();
-  if (use == Tiling::Use::Index || runs[0].tileStride != 1) return 1;
-  if (vector * size >= 8 || use == Tiling::Use::Store) return std::max(vector, 1);
+/// Elements that are made one by one still share the search for their pack.
+int packOfGenerated(const Runs& runs, int size) {
+  if (runs[0].tileStride != 1) return 1;
   if (const int aligned = alignmentInTile(runs, kVectorBytes / size); aligned * size >= 4 && aligned > 1)
     return aligned;
   return static_cast<int>(ceilDiv(runs[0].extent, ceilDiv<std::int64_t>(runs[0].extent, kVectorBytes / size)));
 }
 
+/// Whether narrow elements that make no aligned words in memory still make whole vectors in the tile.
+bool loadsShifted(const Runs& runs, int size) {
+  const int elements = kVectorBytes / size;
+  return runs[0].stride == 1 && runs[0].tileStride == 1 && runs[0].extent >= elements &&
+         alignmentInTile(runs, elements) == elements;
+}
+
+/// Picks the stepping axis and the leap that give a thread the fewest instructions. Neighbouring threads take at least
+/// `together` packs in the order of the runs, and a thread takes its steps in batches of `batch`.
+void chooseSteps(const Runs& runs, int together, int batch, Walk& walk) {
+  // Finding a pack costs about this many steps for each axis.
+  constexpr int kFindCost = 6;
+  int total = 1;
+  for (const Run& run : runs) total *= static_cast<int>(run.extent);
+  int least = INT32_MAX;
+  int faster = 1;
+  for (int axis = 0; axis < walk.rank; faster *= static_cast<int>(runs[axis++].extent)) {
+    const auto extent = static_cast<int>(runs[axis].extent);
+    const int others = total / extent;
+    const int shortest = std::min(ceilDiv(together, faster), extent);
+    const int rounds = ceilDiv(others * shortest, kThreads);
+    int leap = rounds * kThreads / others;
+    leap = leap >= extent ? extent : leap / shortest * shortest;
+    const int cost = rounds * ((kFindCost * walk.rank) + roundUp(ceilDiv(extent, leap), batch));
+    if (cost > least) continue;
+    least = cost;
+    walk.stepping = static_cast<std::uint8_t>(axis);
+    walk.leap = leap;
+    walk.starts = others * leap;
+  }
+}
+
 }  // namespace
 
 std::int64_t tileElements(std::int64_t total, std::int64_t budget, Gpu gpu) {
-  constexpr std::int64_t kTilesPerMultiprocessor = 8;
+  static const std::int64_t kTilesPerMultiprocessor = getenv("TPM") ? atoi(getenv("TPM")) : 8;
   constexpr std::int64_t kMost = 16 << 10;
   const std::int64_t share = std::max(total / (kTilesPerMultiprocessor * gpu.multiprocessors), kPassElements);
   return std::min({share, budget, kMost});
@@ -61,7 +90,8 @@ std::int64_t tileElements(std::int64_t total, std::int64_t budget, Gpu gpu) {
 
 std::int64_t stretchGroup(loops::Boxes& boxes, int first, int last, std::int64_t most, int mostAxes) {
   // Pieces start at whole vectors, and long ones are whole passes of a block's threads.
-  const std::int64_t alignment = most >= 2 * kPassElements ? kPassElements : kVectorBytes;
+  std::int64_t alignment = most >= 2 * kPassElements ? kPassElements : kVectorBytes;
+  if (most >= 4 * kPassElements) alignment *= 2;
   std::int64_t product = 1;
   for (int axis = last - 1; axis >= std::max(first, last - mostAxes); --axis) {
     const std::int64_t room = most / product;
@@ -139,11 +169,12 @@ void Tiling::describe(const loops::Operand& operand, int slot, std::span<const i
   }
 
   const int vector = vectorElements(result, runs, gridRank);
-  const int pack = packOf(result, runs, vector, use);
+  const bool generated = operand.source != Source::Memory;
+  walk.shifted = use == Use::Load && !generated && vector == 0 && loadsShifted(runs, operand.size());
+  int pack = walk.shifted ? kVectorBytes / operand.size() : std::max(vector, 1);
+  if (generated) pack = packOfGenerated(runs, operand.size());
+  if (use == Use::Index) pack = 1;
   walk.pack = static_cast<std::uint8_t>(pack);
-  walk.vector = pack == vector;
-  walk.alignedInTile =
-      pack * operand.size() >= 4 && std::has_single_bit<unsigned>(pack) && alignmentInTile(runs, pack) == pack;
   walk.step = runs[0].stride;
   result.direct = runs.size() == 1 && vector * operand.size() == kVectorBytes && runs[0].extent % kMaxPack == 0;
 
@@ -161,23 +192,26 @@ void Tiling::describe(const loops::Operand& operand, int slot, std::span<const i
     Run& moved = *std::ranges::find(runs, packed.tileStride, &Run::tileStride);
     moved = {ceilDiv<std::int64_t>(packed.extent, pack), packed.stride * pack, packed.tileStride * pack, packed.cut,
              packed.scale};
-    // A run of one pack goes last, where nothing is divided by its extent.
-    if (moved.extent == 1) std::rotate(&moved, &moved + 1, runs.data() + runs.size());
   }
   walk.rank = static_cast<std::uint8_t>(runs.size());
-  int across = 1;
-  for (std::size_t k = 0; k < runs.size(); ++k) {
+  if (use == Use::Index || runs.size() == 1) {
+    walk.stepping = walk.rank - 1;
+    walk.starts = walk.leap = std::min<int>(kThreads, runs.back().extent);
+  } else {
+    const int bytes = pack * operand.size();
+    chooseSteps(runs, bytes == kVectorBytes ? 8 : kWarp, use == Use::Load && bytes < 4 ? kElementsInFlight : 1, walk);
+  }
+  walk.leapElements = Divisor::of(std::int64_t{walk.leap} * pack);
+  for (int k = 0; k < walk.rank; ++k) {
     const Run& run = runs[k];
+    const auto extent = static_cast<std::uint32_t>(k == walk.stepping && k + 1 < walk.rank ? walk.leap : run.extent);
     walk.axes[k] = {run.stride,
-                    static_cast<std::uint32_t>(ceilDiv(std::int64_t{1} << 32, run.extent)),
-                    static_cast<std::uint16_t>(run.extent),
+                    ceilDiv(std::uint32_t{1} << 31, extent),
+                    static_cast<std::uint16_t>(extent),
                     static_cast<std::uint16_t>(run.tileStride),
                     static_cast<std::uint32_t>(run.scale),
                     static_cast<std::uint8_t>(run.cut)};
-    if (k + 1 < runs.size()) across *= static_cast<int>(run.extent);
   }
-  walk.leap = std::clamp<int>(kThreads / across, 1, runs.back().extent);
-  walk.starts = across * walk.leap;
 }
 
 }  // namespace tadpole::cuda
