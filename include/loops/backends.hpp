@@ -13,10 +13,6 @@ void run(const loops::ReducePlan& plan);
 /// Only for a plan that canRun.
 void run(const loops::FusedPlan& plan);
 bool canRun(const loops::FusedPlan& plan);
-/// A map of up to two inputs and one output, each a constant or `length` adjacent elements that are read by value. It
-/// skips the setting up that other layouts and threads need, and returns false for a length at which threads may pay.
-bool tryRunDense(const loops::Step& step, std::span<const loops::Operand> inputs, const loops::Operand& output,
-                 std::int64_t length);
 /// Replaces each value with the sum up to and including it.
 void accumulateInPlace(double* values, std::int64_t count);
 

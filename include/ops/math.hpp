@@ -49,19 +49,16 @@ TADPOLE_OP T tanh(T x) {
 
 #ifdef __CUDACC__
 TADPOLE_CALLED double calledPow(double x, double y) { return std::pow(x, y); }
-TADPOLE_CALLED float calledPow(float x, float y) { return simd::pow(x, y); }
 #endif
 
 template <std::floating_point T>
 TADPOLE_OP T pow(T x, T y) {
 #ifdef __CUDACC__
-  if constexpr (kIsFloat32<T>) {
-    if (simd::hasNormalPower(x, y)) return simd::normalPower(x, y);
-  }
-  return calledPow(x, y);
-#else
-  return simd::pow(x, y);
+  if constexpr (!kIsFloat32<T>) {
+    return calledPow(x, y);
+  } else
 #endif
+    return simd::pow(x, y);
 }
 
 /// exp for x <= 40.

@@ -100,7 +100,8 @@ class Params {
 };
 
 /// The base of a map op. Its `op` takes that many values, after the Constants if it has any. It may add a struct
-/// `Shortcut`, whose `op` gives the same bits on the CPU in fewer steps, for the values that it `serves`.
+/// `Shortcut`, whose `op` gives the same bits in fewer steps for the values that it `serves`: on the CPU, and with
+/// `kOnGpu` on both.
 template <int Inputs>
 struct Map {
   static constexpr int kInputs = Inputs;

@@ -113,7 +113,7 @@ class FusedLayout {
 
   void layMap(std::int64_t elements) {
     const MapTiles tiles(*plan_, elements, elements);
-    const Tiling tiling(plan_->axes, tiles.boxes);
+    const Tiling tiling(plan_->axes, tiles.boxes, Tiling::Order::Neighbourly);
     arguments_.grid = tiling.grid();
     arguments_.parts = 1;
     tiles_.perElement.elements = tiles.size;

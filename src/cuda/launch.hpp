@@ -95,6 +95,8 @@ struct PlaneArguments {
   bool mapsTads;
   /// Only their `along` counts, from plane to plane.
   CookedTile cooked[2];
+  /// What they hold: the compute type, or a 16-bit float that the kernel converts as it reads.
+  DataType tileTypes[2];
   ops::Constants constants;
   TileGrid grid;
   TileOperand operands[loops::ReducePlan::kOperands];

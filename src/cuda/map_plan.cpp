@@ -84,7 +84,7 @@ void planAndLaunch(const MapPlan& plan, Queue queue) {
   const MapTiles tiles(plan, elements, kLargeTileBytes / owners.bytesPerElement());
   const Boxes& boxes = tiles.boxes;
   const int size = tiles.size;
-  const Tiling tiling(axes, boxes);
+  const Tiling tiling(axes, boxes, Tiling::Order::Neighbourly);
   Arguments arguments;
   arguments.op = plan.step.op;
   arguments.inputs = plan.inputs;

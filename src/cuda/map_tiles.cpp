@@ -82,18 +82,16 @@ MapTiles::MapTiles(const IndexSpace& space, std::int64_t elements, std::int64_t 
   const Axes& axes = space.axes;
   const int transposed = transposedInput(space);
   AxisSet padded = 0;
-  int padding = 0;
   if (transposed >= 0) {
     const AxisSet walked =
         stretchBothWays(axes, transposed, std::max(elements, std::min(kSquareElements, mostElements)), boxes);
     if (!isInterleaved(space, transposed)) padded = walked;
-    padding = std::max(kVectorBytes / space.operands[transposed].size(), kMaxPack);
   } else {
     stretchGroup(boxes, 0, axes.rank(), elements, kMaxTileRank);
   }
   for (int axis = axes.rank() - 1; axis >= 0; --axis) {
     // Threads that walk down a transposed input would otherwise meet in few banks of shared memory.
-    if (contains(padded, axis) && size >= std::max(4 * padding, kWarp) && size % (2 * padding) == 0) size += padding;
+    if (contains(padded, axis) && size >= kWarp && size % (2 * kMaxPack) == 0) size += kMaxPack;
     strides[axis] = size;
     size *= static_cast<int>(boxes.extent(axis));
   }

@@ -1,6 +1,7 @@
 // Moves tiles between global and shared memory. Keyed by element size, not by type.
 #pragma once
 
+#include "cuda/stream_order.cuh"
 #include "cuda/tile.hpp"
 #include "ops/random/draws.hpp"
 
@@ -149,15 +150,6 @@ __device__ __forceinline__ void startCopy(void* tile, const void* memory) {
 #endif
 }
 
-/// A kernel may start while the one before it in the stream still runs. It must call this before it touches memory.
-/// From then on the next kernel may start too.
-__device__ __forceinline__ void awaitEarlierKernel() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
-
 /// Afterwards every thread of the block sees all the tiles, and may write to memory.
 __device__ __forceinline__ void awaitTiles() {
   awaitEarlierKernel();
@@ -254,6 +246,9 @@ __device__ __forceinline__ void startLoad(const TileOperand& operand, std::int64
     if (walk.shifted) {
       const std::int64_t farthest = run.offset + max((run.packs - 1) * run.step, std::int64_t{0});
       if (corner + farthest + kShiftedReach > operand.end) return false;
+      // Too few fit the registers to keep the memory busy.
+      copyRun(run,
+              [&](int /*inTile*/, std::int64_t at) { asm volatile("prefetch.global.L2 [%0];" ::"l"(corner + at)); });
       loadThroughRegisters<4>(tile, corner, run, [](const std::byte* from) { return loadShifted(from); });
     } else if (bytes == 16) {
       walk.shared ? startRun<16>(tile, corner, run) : startRun<16, true>(tile, corner, run);

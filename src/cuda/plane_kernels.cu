@@ -13,10 +13,20 @@ template <class T>
 using PerTad = Registers<T, 1>;
 
 template <class T>
-__device__ __forceinline__ PerTad<T> readPlane(const CookedTile& cooked, int plane, PackPlaces<1> first) {
-  PerTad<T> values;
-  loadAs<T>(cooked.tile, ~0, {{first.at[0] + (plane * cooked.along)}}, values, [](T value) { return value; });
-  return values;
+__device__ __forceinline__ PerTad<T> readPlane(const PlaneArguments& arguments, Role role, int plane,
+                                               PackPlaces<1> first) {
+  const CookedTile& cooked = arguments.cooked[role];
+  const PackPlaces<1> place{{first.at[0] + (plane * cooked.along)}};
+  const auto read = [&]<class Stored>(Stored /*type*/) {
+    PerTad<T> values;
+    loadAs<Stored>(cooked.tile, ~0, place, values, [](Stored value) { return convert<T>(value); });
+    return values;
+  };
+  if constexpr (std::same_as<T, float>) {
+    if (const DataType type = arguments.tileTypes[role]; type != DataType::FLOAT32)
+      return type == DataType::HALF ? read(float16{}) : read(bfloat16{});
+  }
+  return read(T{});
 }
 
 /// Those of any op that computes in T, so that there is one store per type of result and not per op.
@@ -34,14 +44,15 @@ __device__ __forceinline__ void reducePlanes(const PlaneArguments& arguments, Pa
   State states[kPack<T>];
 #pragma unroll
   for (State& state : states) state = State::start();
+  [[maybe_unused]] Leader<Op, T> leaders[kPack<T>];
 #pragma unroll 1
   for (int plane = 0; plane < arguments.length; ++plane) {
-    const PerTad<T> x = readPlane<T>(arguments.cooked[Role::kX], plane, first);
-    const PerTad<T> y = Op::kInputs == 2 ? readPlane<T>(arguments.cooked[Role::kY], plane, first) : x;
+    const PerTad<T> x = readPlane<T>(arguments, Role::kX, plane, first);
+    const PerTad<T> y = Op::kInputs == 2 ? readPlane<T>(arguments, Role::kY, plane, first) : x;
 #pragma unroll
     for (int i = 0; i < kPack<T>; ++i) {
       if constexpr (ops::reduce::IsSelection<Op>) {
-        Op::template offer<Index<T>>(states[i], Op::key(arguments.constants, x.at[i]), plane);
+        leaders[i].take(arguments.constants, x.at[i], plane);
       } else {
         ops::reduce::step<Op>(arguments.constants, states[i], x.at[i], y.at[i]);
       }
@@ -49,6 +60,7 @@ __device__ __forceinline__ void reducePlanes(const PlaneArguments& arguments, Pa
   }
 #pragma unroll
   for (int i = 0; i < kPack<T>; ++i) {
+    if constexpr (ops::reduce::IsSelection<Op>) Op::template offer<Index<T>>(states[i], leaders[i].key, leaders[i].at);
     const auto result = Op::template finish<T>(arguments.constants, states[i], arguments.length);
     results.areWhole = !std::same_as<decltype(result), const T>;
     if constexpr (std::same_as<decltype(result), const T>) results.values.at[i] = result;
@@ -70,8 +82,8 @@ __device__ __forceinline__ PerTad<T> mapPlane(const PlaneArguments& arguments, i
   PerTad<T> z;
   if constexpr (std::floating_point<T>) {
     if (arguments.op.family == ops::Family::Softmax) {
-      z = readPlane<T>(arguments.cooked[Role::kX], plane, first);
-      const PerTad<T> pivots = readPlane<T>(arguments.cooked[Role::kY], 0, first);
+      z = readPlane<T>(arguments, Role::kX, plane, first);
+      const PerTad<T> pivots = readPlane<T>(arguments, Role::kY, 0, first);
       DISPATCH_BY_OPNUM(arguments.op.opNum, TADPOLE_SOFTMAX_OPS, applyEpilogue<Op>(z, pivots, results.values));
       return z;
     }

@@ -19,6 +19,11 @@ constexpr std::int64_t kLeastPlaneBytes = std::int64_t{2} * kWarp * kVectorBytes
 
 bool isInMemory(const ReducePlan& plan, int role) { return plan.operands[role].source == loops::Source::Memory; }
 
+/// Whether the kernel reads an input as it was loaded.
+bool isReady(const ReducePlan& plan, int role) {
+  return isInMemory(plan, role) && kernelTypeOf(plan.operands[role].type) == plan.step.type;
+}
+
 bool hasPlanes(const ReducePlan& plan, int role) {
   return role == kX || (role == kY ? isInMemory(plan, kY) && plan.tad.footprint(kY) > 1 : plan.epilogue.has_value());
 }
@@ -32,8 +37,7 @@ std::int64_t sharedBytesPerTad(const ReducePlan& plan) {
   for (const int role : {kX, kY, kZ}) {
     const loops::Operand& operand = plan.operands[role];
     int size = isInMemory(plan, role) && !(role == kZ && writesInPlace(plan)) ? operand.size() : 0;
-    const bool isCooked =
-        isInMemory(plan, role) ? role != kZ && operand.type != plan.step.type : plan.pivot.has_value();
+    const bool isCooked = role != kZ && !isReady(plan, role) && (isInMemory(plan, role) || plan.pivot);
     if (isCooked) size += sizeOf(plan.step.type);
     bytes += size * (hasPlanes(plan, role) ? plan.tad.length() : 1);
   }
@@ -64,8 +68,8 @@ bool tryPlanes(const ReducePlan& plan, Queue queue) {
       (plan.pivot && plan.step.op.family != ops::Family::Softmax))
     return false;
   const std::int64_t bytesPerTad = sharedBytesPerTad(plan);
-  const std::int64_t fewest = kLeastPlaneBytes / sizeOf(plan.step.type);
-  if (fewest * bytesPerTad > kLargeTileBytes) return false;
+  const std::int64_t fewest = (getenv("PL") ? atoi(getenv("PL")) : kLeastPlaneBytes) / sizeOf(plan.step.type);
+  if (fewest * bytesPerTad > (getenv("PL") ? kMostTileBytes : kLargeTileBytes)) return false;
 
   const loops::IndexSpace space = keptSpace(plan);
   const std::int64_t elements =
@@ -77,7 +81,7 @@ bool tryPlanes(const ReducePlan& plan, Queue queue) {
   loops::Boxes boxes(axes);
   for (int axis = 0; axis < axes.rank(); ++axis)
     boxes.setExtent(axis, axis < space.axes.rank() ? tiles.boxes.extent(axis) : axes[axis].extent);
-  const Tiling tiling(axes, boxes);
+  const Tiling tiling(axes, boxes, Tiling::Order::Neighbourly);
 
   PlaneArguments arguments;
   arguments.op = plan.step.op;
@@ -103,8 +107,9 @@ bool tryPlanes(const ReducePlan& plan, Queue queue) {
       operand.tile = role == kZ && writesInPlace(plan) ? arguments.operands[kX].tile : shared.take(size, operand.size);
     }
     if (role == kZ || (!isInMemory(plan, role) && !plan.pivot)) continue;
-    const bool isReady = isInMemory(plan, role) && plan.operands[role].type == plan.step.type;
-    arguments.cooked[role] = {isReady ? operand.tile : shared.take(size, sizeOf(plan.step.type)), size, 0, pitch, 0};
+    const bool ready = isReady(plan, role);
+    arguments.tileTypes[role] = ready ? plan.operands[role].type : plan.step.type;
+    arguments.cooked[role] = {ready ? operand.tile : shared.take(size, sizeOf(plan.step.type)), size, 0, pitch, 0};
   }
   if (shared.used() > kMostTileBytes) return false;
   const Launch launch{checkedCount(boxes.count()), shared.used(), queue};

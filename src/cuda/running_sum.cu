@@ -1,4 +1,5 @@
 #include "cuda/runtime.hpp"
+#include "cuda/stream_order.cuh"
 
 namespace tadpole::cuda {
 namespace {
@@ -10,6 +11,7 @@ struct Values {
 
 /// One thread adds in order, so that the sums have the same bits as on the CPU.
 __global__ void runningSumKernel(Values values) {
+  awaitEarlierKernel();
   if (threadIdx.x != 0) return;
   double sum = 0;
 #pragma unroll 16

@@ -42,6 +42,7 @@ class Scratch {
   Queue queue_;
 };
 
+/// The kernel must call awaitEarlierKernel().
 void launchKernel(const void* kernel, const void* arguments, const Launch& launch);
 
 template <class Arguments>

@@ -177,22 +177,30 @@ class TadThread {
   bool active_;
 };
 
+/// An index op's choice among elements that come in rising order, where only the keys need comparing.
+template <class Op, class T>
+struct Leader {
+  int at = 0;
+  ops::reduce::Index<T> key = kLowest<ops::reduce::Index<T>>;
+
+  __device__ __forceinline__ void take(const ops::Constants& constants, T x, int where) {
+    const ops::reduce::Index<T> given = Op::key(constants, x);
+    if (Op::kPrefersLast ? given >= key : given > key) at = where;
+    key = math::max(key, given);
+  }
+};
+
 /// Takes a thread's elements of a tile into its state. `origin` is the position of the tile's first, for an index op.
 template <class Op, class T, class Stored = T, class State>
 __device__ __forceinline__ void accumulate(const TileReduction& arguments, const TadThread& thread, Edges edges,
                                            std::int64_t origin, State& state) {
   if constexpr (ops::reduce::IsSelection<Op>) {
-    // Positions rise with r, so within a tile only the keys need comparing.
-    using Index = typename State::Slot;
-    Index best = kLowest<Index>;
-    int bestAt = thread.firstElement();
+    Leader<Op, T> leader{thread.firstElement()};
     thread.forEachElement<Stored>(arguments, edges, [&](int r, const Stored& x, const Stored& /*y*/) {
-      const Index key = Op::key(arguments.constants, convert<T>(x));
-      if (Op::kPrefersLast ? key >= best : key > best) bestAt = r;
-      best = math::max(best, key);
+      leader.take(arguments.constants, convert<T>(x), r);
     });
     if (thread.hasElements(edges))
-      Op::offer(state, best, static_cast<Index>(origin + (bestAt * arguments.positionStep)));
+      Op::offer(state, leader.key, static_cast<typename State::Slot>(origin + (leader.at * arguments.positionStep)));
   } else if constexpr (Op::kPivot != ops::reduce::Pivot::None) {
     const T pivot = thread.hasElements(edges) ? convert<T>(*thread.firstIn<Stored>(arguments.cooked[Role::kY])) : T{};
     thread.forEachElement<Stored>(arguments, edges, [&](int /*r*/, const Stored& x, const Stored& /*y*/) {

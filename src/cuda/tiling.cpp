@@ -82,7 +82,7 @@ void chooseSteps(const Runs& runs, int together, int batch, Walk& walk) {
 }  // namespace
 
 std::int64_t tileElements(std::int64_t total, std::int64_t budget, Gpu gpu) {
-  static const std::int64_t kTilesPerMultiprocessor = getenv("TPM") ? atoi(getenv("TPM")) : 8;
+  constexpr std::int64_t kTilesPerMultiprocessor = 8;
   constexpr std::int64_t kMost = 16 << 10;
   const std::int64_t share = std::max(total / (kTilesPerMultiprocessor * gpu.multiprocessors), kPassElements);
   return std::min({share, budget, kMost});
@@ -111,13 +111,21 @@ int checkedCount(std::int64_t count) {
   return static_cast<int>(count);
 }
 
-Tiling::Tiling(const loops::Axes& axes, const loops::Boxes& boxes) : axes_(&axes), boxes_(&boxes) {
+Tiling::Tiling(const loops::Axes& axes, const loops::Boxes& boxes, Order order) : axes_(&axes), boxes_(&boxes) {
   grid_.rank = 0;
   grid_.full = {1};
-  int cuts = 0;
   for (int axis = axes.rank() - 1; axis >= 0; --axis) {
     cuts_[axis] = 0;
-    if (boxes.spans(axis)) continue;
+    if (!boxes.spans(axis)) gridAxes_[grid_.rank++] = static_cast<std::uint8_t>(axis);
+  }
+  if (order == Order::Neighbourly && grid_.rank > 1 && !getenv("OLDORD")) {
+    std::ranges::sort(std::span(gridAxes_, grid_.rank), {}, [&](int axis) {
+      return std::pair(boxes.extent(axis) > 1 ? boxes.countAlong(axis) : INT64_MAX, -axis);
+    });
+  }
+  int cuts = 0;
+  for (int k = 0; k < grid_.rank; ++k) {
+    const int axis = gridAxes_[k];
     const std::int64_t extent = boxes.extent(axis);
     const std::int64_t tiles = boxes.countAlong(axis);
     const auto shortfall = static_cast<std::uint64_t>((tiles * extent) - axes[axis].extent);
@@ -126,7 +134,7 @@ Tiling::Tiling(const loops::Axes& axes, const loops::Boxes& boxes) : axes_(&axes
       cuts_[axis] = static_cast<std::uint8_t>(++cuts);
       grid_.full.fields |= static_cast<std::uint64_t>(extent) << (16 * cuts);
     }
-    grid_.axes[grid_.rank++] = {Divisor::of(checkedCount(tiles)), shortfall << (16 * cuts)};
+    grid_.axes[k] = {Divisor::of(checkedCount(tiles)), shortfall << (16 * cuts)};
   }
 }
 
@@ -138,15 +146,16 @@ void Tiling::describe(const loops::Operand& operand, int slot, std::span<const i
   Walk& walk = result.walk;
   walk.shared = false;
 
+  for (int k = 0; k < grid_.rank; ++k)
+    result.gridStrides[k] = (*axes_)[gridAxes_[k]].strides[slot] * boxes_->extent(gridAxes_[k]);
+
   Runs unmerged;
-  int gridRank = 0;
   std::int64_t reach = 1;
   for (int axis = axes_->rank() - 1; axis >= 0; --axis) {
     const std::int64_t extent = boxes_->extent(axis);
     const std::int64_t stride = (*axes_)[axis].strides[slot];
     walk.shared |= stride == 0 && (*axes_)[axis].extent > 1;
     reach += std::max<std::int64_t>(stride * ((*axes_)[axis].extent - 1), 0);
-    if (!boxes_->spans(axis)) result.gridStrides[gridRank++] = stride * extent;
     if (extent == 1 || tileStrides[axis] == 0) continue;
     unmerged.push_back({extent, stride, tileStrides[axis], cuts_[axis], cuts_[axis] != 0 ? 1 : extent});
   }
@@ -168,7 +177,7 @@ void Tiling::describe(const loops::Operand& operand, int slot, std::span<const i
     result.mask = use == Use::Load ? 0 : ~0;
   }
 
-  const int vector = vectorElements(result, runs, gridRank);
+  const int vector = vectorElements(result, runs, grid_.rank);
   const bool generated = operand.source != Source::Memory;
   walk.shifted = use == Use::Load && !generated && vector == 0 && loadsShifted(runs, operand.size());
   int pack = walk.shifted ? kVectorBytes / operand.size() : std::max(vector, 1);

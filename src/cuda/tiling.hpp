@@ -34,8 +34,15 @@ std::int64_t stretchGroup(loops::Boxes& boxes, int first, int last, std::int64_t
 
 class Tiling {
  public:
+  /// In which the tiles are numbered.
+  enum class Order : std::uint8_t {
+    OfAxes,
+    /// Tiles that run at the same time are neighbours on every side, and so share the cache lines at their edges.
+    Neighbourly
+  };
+
   /// Both must outlive this. At most three axes may be cut into pieces longer than 1.
-  Tiling(const loops::Axes& axes, const loops::Boxes& boxes);
+  Tiling(const loops::Axes& axes, const loops::Boxes& boxes, Order order = Order::OfAxes);
 
   [[nodiscard]] const TileGrid& grid() const { return grid_; }
   /// The field of Edges for an axis.
@@ -57,6 +64,7 @@ class Tiling {
   const loops::Boxes* boxes_;
   TileGrid grid_;
   std::uint8_t cuts_[kMaxRank];
+  std::uint8_t gridAxes_[kMaxRank];
 };
 
 /// Hands out a block's shared memory.

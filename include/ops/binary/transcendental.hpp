@@ -18,6 +18,7 @@ struct Pow : Binary {
     return y == kCheapY ? math::multiply(x, x) : power;
   }
   struct Shortcut {
+    static constexpr bool kOnGpu = true;
     template <std::same_as<float> T>
     TADPOLE_OP static bool serves(T x, T y) {
       return math::simd::hasNormalPower(x, y) & (y != kCheapY);

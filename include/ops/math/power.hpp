@@ -33,7 +33,8 @@ TADPOLE_OP TwoFloats wideLog(const LogParts<float>& parts) {
   // u = 2 f / (2 + f), and ln(1 + f) = u + u^3 * tail.
   const float half = mulAdd(0.5F, f, 1.0F);
 #ifdef __CUDA_ARCH__
-  const float inverse = __fdividef(1, half);
+  float inverse;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(half));
 #else
   const float inverse = 1 / half;
 #endif
