@@ -218,6 +218,8 @@ typedef struct {
 } tadpole_op_info;
 
 TADPOLE_API int32_t tadpole_find_op(const char* family, const char* name, int32_t* familyNum, int32_t* opNum);
+/* 1 if there is such an op and it computes in this type, and otherwise 0. */
+TADPOLE_API int32_t tadpole_op_accepts(int32_t family, int32_t opNum, int32_t dataType);
 TADPOLE_API int32_t tadpole_op_count(void);
 /* Rows count from 0, in the order of family and opNum. */
 TADPOLE_API int32_t tadpole_describe_op(int32_t row, tadpole_op_info* info);

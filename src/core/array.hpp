@@ -10,6 +10,13 @@
 
 namespace tadpole::core {
 
+/// From the address of a first byte to that after the last.
+struct Range {
+  std::uintptr_t low, high;
+
+  [[nodiscard]] bool meets(Range other) const { return low < other.high && other.low < high; }
+};
+
 /// An operand whose descriptor has been checked: every offset in it fits 62 bits, as a count of bytes too.
 struct Array {
   std::byte* data;
@@ -34,8 +41,9 @@ struct Array {
     }
     return true;
   }
+  [[nodiscard]] Range range() const { return {low, high}; }
   [[nodiscard]] bool mayOverlap(const Array& other) const {
-    return low < other.high && other.low < high && device == other.device;
+    return range().meets(other.range()) && device == other.device;
   }
 };
 

@@ -62,6 +62,12 @@ constexpr auto kRowNumbers = [] {
   return numbers;
 }();
 
+const Entry* entryOf(std::int32_t family, std::int32_t opNum) {
+  if (family < 0 || family >= ops::kPublicFamilies || opNum < 0 || opNum >= kOpNumLimit) return nullptr;
+  const int number = kRowNumbers[family][opNum];
+  return number == 0 ? nullptr : &kEntries[number - 1];
+}
+
 const char* describe(Accuracy accuracy) {
   constexpr std::array kNames{"exact", "correctly rounded", "4 ULP", "compound", "summed", "multiplied", "sampled"};
   return kNames.at(static_cast<int>(accuracy));
@@ -71,9 +77,9 @@ const char* describe(Accuracy accuracy) {
 
 const Entry& findOp(std::int32_t family, std::int32_t opNum) {
   if (family < 0 || family >= ops::kPublicFamilies) fail("there is no family ", family);
-  const int number = opNum >= 0 && opNum < kOpNumLimit ? kRowNumbers[family][opNum] : 0;
-  if (number == 0) fail("family ", kFamilyNames[family], " has no opNum ", opNum);
-  return kEntries[number - 1];
+  const Entry* entry = entryOf(family, opNum);
+  if (entry == nullptr) fail("family ", kFamilyNames[family], " has no opNum ", opNum);
+  return *entry;
 }
 
 const char* familyName(Family family) { return kFamilyNames[static_cast<int>(family)]; }
@@ -98,6 +104,14 @@ int32_t tadpole_find_op(const char* family, const char* name, int32_t* familyNum
     }
     fail("there is no op '", name, "' in family '", family, "'");
   });
+}
+
+int32_t tadpole_op_accepts(int32_t family, int32_t opNum, int32_t dataType) {
+  const Entry* entry = entryOf(family, opNum);
+  const auto isAccepted = [&](tadpole::DataType type) {
+    return static_cast<int32_t>(type) == dataType && tadpole::ops::accepts(entry->types, type);
+  };
+  return entry != nullptr && std::ranges::any_of(tadpole::kCommonTypes, isAccepted) ? 1 : 0;
 }
 
 int32_t tadpole_op_count() { return kPublicRows; }

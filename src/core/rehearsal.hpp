@@ -23,13 +23,6 @@ inline bool isStandIn(const void* data) {
   return reinterpret_cast<std::uintptr_t>(data) - kFirstStandIn < kStandInBytes;
 }
 
-/// From the address of a first byte to that after the last.
-struct Range {
-  std::uintptr_t low, high;
-
-  [[nodiscard]] bool meets(Range other) const { return low < other.high && other.low < high; }
-};
-
 struct Rehearsal {
   enum Outcome : std::uint8_t { kNothing, kMap, kReduction };
 
@@ -49,7 +42,7 @@ struct Rehearsal {
   /// Whether an array's elements are not yet those that the call will see.
   [[nodiscard]] bool awaits(const Array& array) const {
     return isStandIn(array.data) ||
-           std::ranges::any_of(written, [&](Range range) { return range.meets({array.low, array.high}); });
+           std::ranges::any_of(written, [&](Range range) { return range.meets(array.range()); });
   }
 
   void noteMap(const loops::MapPlan& plan) {

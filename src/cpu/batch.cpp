@@ -28,8 +28,9 @@ std::int64_t foldOf(std::int64_t columns, std::int64_t lanes) { return lanes / s
 
 /// Whether the TADs are better walked as a whole, through a TileReader, than run by run.
 bool hasShortRuns(const ReducePlan& plan, std::int64_t lanes) {
-  // One call of the kernel takes the same run of many TADs.
-  const std::int64_t shortest = plan.kept.back().extent >= 4 ? std::min(2 * lanes, loops::kLongRun) : loops::kLongRun;
+  // One call of the kernel takes the same run of many TADs, or many runs of one.
+  const bool manyRows = plan.kept.back().extent >= 4 || plan.kept.back().extent == 1;
+  const std::int64_t shortest = manyRows ? std::min(3 * lanes, loops::kLongRun) : loops::kLongRun;
   return plan.tad.rank() > 1 && plan.tad.back().extent < shortest;
 }
 
@@ -189,10 +190,11 @@ Panel BatchReducer::fetchRows(const Batch& batch, const std::int64_t* offsets, s
     (role == kX ? panel.x : panel.y) = {fetched.data, fetched.pitch, uniform ? 0 : 1};
   }
   if (!readsY_) panel.y.data = panel.x.data;
+  if (plan_->selects()) panel.y.tadStep = batch.kept.back().strides[kY];
   return panel;
 }
 
-void BatchReducer::accumulateRows(const Batch& batch, const std::int64_t* offsets) {
+void BatchReducer::accumulateRows(const Batch& batch, const std::int64_t* offsets, int stateStep) {
   const Axis& kept = batch.kept.back();
   const Axis& run = batch.tad.back();
   const auto isInPlace = [&](int role) {
@@ -206,7 +208,8 @@ void BatchReducer::accumulateRows(const Batch& batch, const std::int64_t* offset
       const std::int64_t corner[2] = {offsets[kX] + (tad * kept.strides[kX]), offsets[kY] + (tad * kept.strides[kY])};
       Panel panel = fetchRows(batch, corner, std::min(band, kept.extent - tad), run.extent);
       if (streams_) panel.streams = streamsY ? kReadStreams / 2 : kReadStreams;
-      accumulate(panel, states_.from(tad));
+      panel.stateStep = stateStep;
+      accumulate(panel, states_.from(tad * stateStep));
     }
     return;
   }
@@ -227,7 +230,8 @@ void BatchReducer::accumulateRows(const Batch& batch, const std::int64_t* offset
     const std::int64_t span =
         (kept.strides[kX] == length * run.strides[kX] ? panel.tads : 1) * length * run.strides[kX];
     lookAhead(panel, batch, corner[kX] + span, span);
-    accumulate(panel, states_.from(tad));
+    panel.stateStep = stateStep;
+    accumulate(panel, states_.from(tad * stateStep));
   }
 }
 
@@ -267,7 +271,14 @@ void BatchReducer::accumulateGathered(const Batch& batch) {
 void BatchReducer::reduceAlongTads(const Batch& batch) {
   kernels_->start(states_, batch.kept.back().extent);
   if (hasShortRuns(*plan_, lanes_)) return accumulateGathered(batch);
-  forEachRun(batch, [&](const std::int64_t* offsets) { accumulateRows(batch, offsets); });
+  if (batch.kept.back().extent > 1 || batch.tad.rank() == 1)
+    return forEachRun(batch, [&](const std::int64_t* offsets) { accumulateRows(batch, offsets, 1); });
+  // One call of the kernel takes many runs of the one TAD.
+  Batch runs = batch;
+  const int last = batch.tad.rank() - 1;
+  runs.kept.back() = std::exchange(runs.tad[last - 1], batch.tad[last]);
+  runs.tad.truncate(last);
+  forEachRun(runs, [&](const std::int64_t* offsets) { accumulateRows(runs, offsets, 0); });
 }
 
 /// Calls visit(first, count, apart) for the panels of a matrix, each with `count` rows that are `apart` rows apart.

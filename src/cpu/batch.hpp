@@ -66,7 +66,7 @@ class BatchReducer {
   void accumulate(Panel& panel, States states);
 
   Panel fetchRows(const Batch& batch, const std::int64_t* offsets, std::int64_t tads, std::int64_t length);
-  void accumulateRows(const Batch& batch, const std::int64_t* offsets);
+  void accumulateRows(const Batch& batch, const std::int64_t* offsets, int stateStep);
   void accumulateGathered(const Batch& batch);
   void reduceAlongTads(const Batch& batch);
 

@@ -80,6 +80,27 @@ class Cursor {
     });
   }
 
+  static constexpr std::int64_t kMostListed = 256;
+
+  /// Where even two axes make only a few elements, has the last ones count as one run, and lists the offsets within
+  /// such a run. offset() is then that of the run's start, and step() is 0.
+  bool tryListRuns(std::int64_t* offsets, std::int64_t start) {
+    constexpr std::int64_t kFew = 48;
+    if (last_ < 2 || extents_[last_] * extents_[last_ - 1] >= kFew) return false;
+    int first = last_ - 1;
+    std::int64_t length = extents_[last_] * extents_[first];
+    while (first > 1 && length * extents_[first - 1] <= kMostListed && strides_[first - 1] != 1)
+      length *= extents_[--first];
+    seek(0);
+    listOffsets(length, offsets);
+    last_ = first;
+    extents_[last_] = length;
+    strides_[last_] = 0;
+    seek(start);
+    return true;
+  }
+  [[nodiscard]] std::int64_t doneInRun() const { return coords_[last_]; }
+
  private:
   void advanceAlong(int axis, std::int64_t count) {
     offset_ += count * strides_[axis];

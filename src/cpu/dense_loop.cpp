@@ -1,12 +1,13 @@
 #include <cstring>
 
 #include "cpu/kernels.hpp"
-#include "cpu/threads.hpp"
 #include "loops/dense.hpp"
 
 namespace tadpole::cpu {
 namespace {
 
+/// Of a light op.
+constexpr std::int64_t kMostElements = 8 << 10;
 constexpr std::int64_t kTile = 256;
 /// A tile has a line for each, or all slots of their states.
 constexpr std::int64_t kMostRows = kBlock;
@@ -19,8 +20,7 @@ struct alignas(kLineBytes) Tile {
 
 bool tryMapDense(const loops::Step& step, std::span<const loops::Operand> inputs, const loops::Operand& output,
                  std::int64_t length, std::int64_t period) {
-  constexpr std::int64_t kTypicalWork = 16;
-  if (length > kWorkPerThread || length * step.cost * kTypicalWork > kWorkPerThread) return false;
+  if (length > kMostElements / step.cost) return false;
   if (period != length && length > kTile) return false;
   const Isa& isa = activeIsa();
   const MapKernel kernel = isa.findMapKernel(step.op, step.type);
@@ -73,8 +73,7 @@ bool tryReduceDense(const loops::Step& step, std::span<const loops::Operand> inp
   const int size = sizeOf(step.type);
   const std::int64_t lanes = lanesOf(size);
   const auto converts = [&](const loops::Operand& input) { return input.type != step.type; };
-  if (rows > kMostRows || rows * length * size * step.cost > kWorkPerThread / 2 ||
-      std::ranges::any_of(inputs, converts))
+  if (rows > kMostRows || rows * length * step.cost > kMostElements || std::ranges::any_of(inputs, converts))
     return false;
   const Isa& isa = activeIsa();
   const ReduceKernels& kernels = *isa.findReduceKernels(step.op, step.type);

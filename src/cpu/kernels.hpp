@@ -71,6 +71,8 @@ struct Panel {
   std::int64_t firstPosition = 0;
   /// The rows are long runs of memory, which are best read in this many places at a time.
   int streams = 1;
+  /// 0 if the rows are the runs of one TAD, and share its state.
+  int stateStep = 1;
   /// Memory that will be wanted next: the kernel prefetches `aheadStep` bytes of it for each line that it reads.
   const std::byte* ahead = nullptr;
   std::int64_t aheadStep = 0;
@@ -107,6 +109,7 @@ struct Movers {
   /// As gather, with column c at offsets[c] instead of at a stride.
   void (*gatherColumns)(const void* from, const Grid& grid, const std::int64_t* offsets, void* to, std::int64_t pitch);
   void (*scatter)(const void* from, void* to, const Grid& grid);
+  void (*scatterColumns)(const void* from, void* to, const Grid& grid, const std::int64_t* offsets);
 };
 
 /// One more than the largest DataType code.

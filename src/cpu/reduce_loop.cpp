@@ -1,5 +1,7 @@
 // The reduce loop: cuts the TADs into batches, and long ones into parts, and writes the results. The cuts follow from
 // the shape alone, so the bits do not depend on the number of threads.
+#include <bit>
+
 #include "cpu/batch.hpp"
 #include "cpu/loops.hpp"
 #include "cpu/results.hpp"
@@ -13,7 +15,7 @@ using loops::Boxes;
 using loops::ReducePlan;
 
 /// Fewer elements of a TAD would not pay for keeping and merging their state.
-constexpr std::int64_t kLeastPartLength = 32;
+constexpr std::int64_t kLeastPartLength = 96;
 /// Fewer results are a small part of the traffic, or stay in the cache for whoever reads them next.
 constexpr std::int64_t kFewestStreamedResults = 1 << 20;
 
@@ -36,10 +38,14 @@ class ReduceLoop {
   void run() {
     const std::int64_t length = plan_->tad.length();
     if (length >= 2 * kLeastPartLength && batchCount_ < kWantedTasks) {
+      const std::int64_t shortest =
+          std::max(leastElementsOfTask(execution_.streams) / batches_.size(), kLeastPartLength);
+      // A power of two, so that a few parts go evenly to a few threads.
+      const auto parts = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(
+          std::clamp<std::int64_t>(length / shortest, 1, ceilDiv(kWantedTasks, batchCount_))));
+      const std::int64_t multiple = layout_ == Layout::AcrossTads ? kStateGroup : kLineBytes;
       parts_ = Boxes(plan_->tad);
-      parts_.fill(std::max({ceilDiv(length, ceilDiv(kWantedTasks, batchCount_)),
-                            leastElementsOfTask(execution_.streams) / batches_.size(), kLeastPartLength}),
-                  kLineBytes);
+      parts_.fill(roundUp(ceilDiv(length, parts), multiple), multiple);
     }
     parts_.count() == 1 ? runWhole() : runInParts();
   }

@@ -62,7 +62,7 @@ int threads() {
 }
 
 Team teamFor(std::int64_t work) {
-  constexpr std::int64_t kWorkPerTask = 4 * kWorkPerThread;
+  constexpr std::int64_t kWorkPerTask = 2 * kWorkPerThread;
   constexpr std::int64_t kMostTasksPerThread = 8;
   if (work < 2 * kWorkPerThread) return {};
   const std::int64_t team = std::min<std::int64_t>(threads(), work / kWorkPerThread);

@@ -7,8 +7,9 @@
 
 namespace tadpole::cpu {
 
-/// A second thread starts to pay at twice this: about 3 us of work each, against 1.5 us to start and join a team.
-inline constexpr std::int64_t kWorkPerThread = 128 << 10;
+/// A second thread starts to pay at twice this: at least 3 us of work each, which is what it takes to start and join a
+/// team.
+inline constexpr std::int64_t kWorkPerThread = 320 << 10;
 
 struct Team {
   int threads = 1;

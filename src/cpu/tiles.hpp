@@ -28,6 +28,9 @@ inline void convertRows(Converter convert, const std::byte* from, int fromSize, 
     __builtin_prefetch(next);
 }
 
+/// A shorter walk does not pay for a list of offsets.
+inline constexpr std::int64_t kLeastForList = 2 * Cursor::kMostListed;
+
 /// Reads an input in c order, a tile at a time.
 class TileReader {
  public:
@@ -47,8 +50,8 @@ class TileReader {
     if (operand.reading == ops::Reading::ShiftCount)
       narrow_ = isa.converters->shiftCount[static_cast<int>(operand.type)];
     convert_ = isa.converter(narrow_ != nullptr ? DataType::UINT8 : operand.type, type);
-    tile_ = workspace.take(room * tileSize_);
-    raw_ = converts() ? workspace.take(room * size_) : tile_;
+    tile_ = workspace.takeTile(room * tileSize_);
+    raw_ = converts() ? workspace.takeTile(room * size_) : tile_;
     narrowed_ = narrow_ != nullptr && convert_ != nullptr ? workspace.take(room) : tile_;
   }
 
@@ -58,6 +61,7 @@ class TileReader {
     operand_.data = operand.data;
     operand_.origin = operand.origin;
     left_ = length;
+    listed_ = false;
     cursor_.reset(axes, slot, start);
     adjacent_ = operand_.source == loops::Source::Memory && cursor_.step() == 1;
     prefetches_ = prefetches && operand_.source == loops::Source::Memory;
@@ -75,6 +79,9 @@ class TileReader {
       period_ = 0;
     }
     prefetches_ &= period_ == 0;
+    listed_ = period_ == 0 && length >= kLeastForList && operand_.source == loops::Source::Memory &&
+              cursor_.tryListRuns(offsets_, start);
+    adjacent_ &= !listed_;
     scouted_ = nullptr;
     if (prefetches_ && adjacent_ && !cursor_.isOneRun() && cursor_.runLength() * size_ >= 2 * kLineBytes) {
       scout(operand_.data, axes, slot, start, length);
@@ -144,7 +151,10 @@ class TileReader {
         !cursor_.isOneRun())
       return fetchLongRuns(count);
     cursor_.walk(count, [this](std::int64_t offset, const Grid& grid, std::int64_t done) {
-      if (operand_.source == loops::Source::Memory) {
+      if (listed_) {
+        isa_->movers(size_).gatherColumns(operand_.data + (offset * size_), grid, offsets_ + cursor_.doneInRun(),
+                                          raw_ + (done * size_), grid.columns);
+      } else if (operand_.source == loops::Source::Memory) {
         isa_->movers(size_).gather(operand_.data + (offset * size_), grid, raw_ + (done * size_), grid.columns);
       } else {
         loops::Operand moved = operand_;
@@ -185,9 +195,10 @@ class TileReader {
   std::byte *raw_, *narrowed_, *tile_;
   std::int64_t capacity_, longestPeriod_, left_, period_, phase_, previousOffset_, scoutLeft_;
   int size_, tileSize_;
-  bool adjacent_, prefetches_;
+  bool adjacent_, prefetches_, listed_;
   const std::byte* scouted_;
   Cursor cursor_, scout_;
+  std::int64_t offsets_[Cursor::kMostListed];
 };
 
 /// Writes an output in c order, a tile at a time.
@@ -204,6 +215,7 @@ class TileWriter {
   void seek(const loops::Operand& operand, const loops::Axes& axes, int slot, std::int64_t start, bool mayStream) {
     data_ = operand.data;
     cursor_.reset(axes, slot, start);
+    listed_ = axes.rank() > 2 && axes.length() >= kLeastForList && cursor_.tryListRuns(offsets_, start);
     longRuns_ = cursor_.step() == 1 && cursor_.runLength() * size_ >= kLongRunBytes;
     streams_ = mayStream && longRuns_;
   }
@@ -227,7 +239,7 @@ class TileWriter {
       convert_(tile, to, blocksOf(count));
       tile = to;
     }
-    if (tile == address()) return cursor_.advance(count);
+    if (tile == address() && !listed_) return cursor_.advance(count);
     if (streams_ && count <= cursor_.leftInRun()) {
       if (count == cursor_.leftInRun()) prefetchEnds(address() + (count * size_));
       isa_->stream(tile, address(), count * size_);
@@ -239,7 +251,10 @@ class TileWriter {
  private:
   [[gnu::noinline]] void scatter(const void* tile, std::int64_t count) {
     cursor_.walk(count, [&](std::int64_t offset, const Grid& grid, std::int64_t done) {
-      isa_->movers(size_).scatter(static_cast<const std::byte*>(tile) + (done * size_), data_ + (offset * size_), grid);
+      const std::byte* from = static_cast<const std::byte*>(tile) + (done * size_);
+      const Movers& movers = isa_->movers(size_);
+      listed_ ? movers.scatterColumns(from, data_ + (offset * size_), grid, offsets_ + cursor_.doneInRun())
+              : movers.scatter(from, data_ + (offset * size_), grid);
     });
   }
 
@@ -264,8 +279,9 @@ class TileWriter {
   Converter convert_;
   std::byte *data_, *tile_, *raw_;
   int size_;
-  bool longRuns_, streams_;
+  bool longRuns_, streams_, listed_;
   Cursor cursor_;
+  std::int64_t offsets_[Cursor::kMostListed];
 };
 
 }  // namespace tadpole::cpu

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -25,6 +26,15 @@ class Workspace {
     arena_->top += ((count * static_cast<std::int64_t>(sizeof(T))) + kSpare + kLineBytes - 1) & -kLineBytes;
     if (arena_->top > arena_->end) failExhausted();
     return reinterpret_cast<T*>(taken);
+  }
+
+  /// A tile that movers write. It lies within as few pages as it can: among streaming stores, a store across two pages
+  /// takes hundreds of cycles.
+  std::byte* takeTile(std::int64_t bytes) {
+    constexpr std::int64_t kPageBytes = 4096;
+    const std::int64_t room = -reinterpret_cast<std::intptr_t>(arena_->top) & (kPageBytes - 1);
+    if (room < std::min(bytes + kSlackBytes, kPageBytes)) arena_->top += room;
+    return take(bytes);
   }
 
  private:

@@ -2,7 +2,6 @@
 #include <omp.h>
 
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include "jni/call_list.hpp"
@@ -28,11 +27,11 @@ class OneThread {
   int before_ = omp_get_max_threads();
 };
 
-jint typesNamed(std::string_view name) {
+jint typesOf(const tadpole_op_info& op) {
   jint types = 0;
   for (const DataType type : kCommonTypes) {
-    const bool belongs = name == "all" || (isFloat(type) && name != "int") || (isInteger(type) && name != "float");
-    if (belongs) types |= 1 << static_cast<int>(type);
+    const auto code = static_cast<std::int32_t>(type);
+    types |= tadpole_op_accepts(op.family, op.opNum, code) << code;
   }
   return types;
 }
@@ -62,7 +61,7 @@ TADPOLE_FOREIGN(jintArray, acceptedTypes, jint family) {
       check(tadpole_describe_op(row, &op));
       if (op.family != family) continue;
       types.resize(op.opNum);
-      types.push_back(typesNamed(op.types));
+      types.push_back(typesOf(op));
     }
     jintArray result = env->NewIntArray(static_cast<jsize>(types.size()));
     if (result != nullptr) env->SetIntArrayRegion(result, 0, static_cast<jsize>(types.size()), types.data());

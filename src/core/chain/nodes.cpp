@@ -40,7 +40,7 @@ class Lowering {
     Node& node = start(Node::kAlone);
     const auto add = [&](const Array& array, int& count) {
       node.operands[node.operandCount()] = array.operand();
-      node.ranges[node.operandCount()] = {array.low, array.high};
+      node.ranges[node.operandCount()] = array.range();
       ++count;
     };
     for (const Array& input : call_->inputs()) add(input, node.inputs);

@@ -181,7 +181,7 @@ void ChainRun::rehearse() {
       addNodes(call, static_cast<int>(index), calls_[index].stream, temporaries_, nodes_);
       const auto noteWritten = [&](const Array& array) {
         const auto covers = [&](Range range) { return range.low <= array.low && array.high <= range.high; };
-        if (!isStandIn(array.data) && std::ranges::none_of(written, covers)) written.push_back({array.low, array.high});
+        if (!isStandIn(array.data) && std::ranges::none_of(written, covers)) written.push_back(array.range());
       };
       std::ranges::for_each(call.outputs(), noteWritten);
       if (call.family() == ops::Family::Random) noteWritten(call.inputs().back());

@@ -22,16 +22,16 @@ class Accumulating {
                          [&](std::int64_t tad, std::int64_t first, std::int64_t count) TADPOLE_INLINED {
                            const Lines lines{elementOf<T>(panel.x, tad, first), elementOf<T>(panel.y, tad, first),
                                              kLanes, panel.y.step * kLanes};
-                           State state = planes.load(tad);
+                           State state = planes.load(tad * panel.stateStep);
                            if constexpr (kSumsShort) {
                              const auto sums = foldRow<typename State::Short>(constants, lines, count, prefetcher);
                              if (ops::reduce::isInDoubt<Op>(sums) == 0) [[likely]] {
                                state.absorb(sums);
-                               return planes.store(tad, state);
+                               return planes.store(tad * panel.stateStep, state);
                              }
                            }
                            state.merge(foldRow<State>(constants, lines, count, prefetcher));
-                           planes.store(tad, state);
+                           planes.store(tad * panel.stateStep, state);
                          });
   }
 

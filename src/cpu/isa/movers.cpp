@@ -63,14 +63,17 @@ void copyRows(const Word* from, std::int64_t fromPitch, Word* to, std::int64_t t
 
 /// Rows of a few bytes with small gaps between them take one move each, which reads and writes past their end.
 template <class Word>
-void gatherRows(const Word* from, Grid grid, Word* to, std::int64_t pitch) {
+void gatherRows(const Word* from, const Grid& grid, Word* to, std::int64_t pitch) {
   constexpr std::int64_t kMoved = 16 / sizeof(Word);
-  if (grid.columns <= kMoved && grid.rowStride > 0 && grid.rowStride <= 4 * kMoved) {
-    const std::int64_t rowsLeft = std::min(grid.rows, ceilDiv(kMoved - grid.columns, grid.rowStride) + 1);
+  const std::int64_t stride = grid.rowStride;
+  std::int64_t done = 0;
+  if (grid.columns <= kMoved && stride > 0 && stride <= 4 * kMoved) {
+    const std::int64_t rowsRead = stride >= kMoved ? 1 : ceilDiv(kMoved - grid.columns, stride);
+    const std::int64_t rows = grid.rows - rowsRead;
 #pragma GCC unroll 4
-    for (; grid.rows > rowsLeft; --grid.rows, from += grid.rowStride, to += pitch) std::memcpy(to, from, 16);
+    for (; done < rows; ++done, from += stride, to += pitch) std::memcpy(to, from, 16);
   }
-  copyRows(from, grid.rowStride, to, pitch, grid);
+  copyRows(from, stride, to, pitch, {grid.rows - done, grid.columns, 0, 0});
 }
 
 template <class Word>
@@ -194,7 +197,18 @@ void scatter(const void* source, void* target, const Grid& grid) {
 }
 
 template <class Word>
-constexpr Movers kMoversOf{gather<Word>, gatherColumns<Word>, scatter<Word>};
+void scatterColumns(const void* source, void* target, const Grid& given, const std::int64_t* offsets) {
+  const Grid grid = given;
+  const auto* from = static_cast<const Word*>(source);
+  auto* to = static_cast<Word*>(target);
+  for (std::int64_t row = 0; row < grid.rows; ++row, from += grid.columns, to += grid.rowStride) {
+#pragma GCC unroll 4
+    for (std::int64_t column = 0; column < grid.columns; ++column) to[offsets[column]] = from[column];
+  }
+}
+
+template <class Word>
+constexpr Movers kMoversOf{gather<Word>, gatherColumns<Word>, scatter<Word>, scatterColumns<Word>};
 
 TADPOLE_OP void streamLine(const std::byte* from, std::byte* to) {
 #if defined(__AVX512F__)

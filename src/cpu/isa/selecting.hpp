@@ -28,11 +28,12 @@ class Selecting {
           leaders.takeLine(constants, x + last, lines, static_cast<Key>(std::min<std::int64_t>(count, kLanes)));
 
           const Key key = leaders.bestKey();
-          State state = planes.load(tad);
+          State state = planes.load(tad * panel.stateStep);
           if (key < state.key()) return;
           const std::int64_t index = first + leaders.indexOf(key, last);
-          Op::offer(state, Index{key}, static_cast<Index>(panel.firstPosition + (index * panel.y.step)));
-          planes.store(tad, state);
+          Op::offer(state, Index{key},
+                    static_cast<Index>(panel.firstPosition + (tad * panel.y.tadStep) + (index * panel.y.step)));
+          planes.store(tad * panel.stateStep, state);
         });
   }
 
