@@ -27,11 +27,14 @@ install_packages() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# build PRESET [CMAKE OPTION...]
-build() {
-  cmake --preset "$@" --no-warn-unused-cli --log-level=WARNING >/dev/null
-  cmake --build --preset "$1" --parallel "$(nproc)"
+# build_target TARGET PRESET [CMAKE OPTION...]
+build_target() {
+  cmake --preset "${@:2}" --no-warn-unused-cli --log-level=WARNING >/dev/null
+  cmake --build --preset "$2" --parallel "$(nproc)" --target "$1"
 }
+
+# build PRESET [CMAKE OPTION...]
+build() { build_target all "$@"; }
 
 has_nvcc() { command -v nvcc >/dev/null; }
 
@@ -40,6 +43,15 @@ has_gpu() { has_nvcc && nvidia-smi -L >/dev/null 2>&1; }
 install_java() {
   command -v javac >/dev/null || install_packages default-jdk-headless
   command -v mvn >/dev/null || install_packages maven
+}
+
+# The java of each JDK here from 17 on, but for the one that Maven runs on.
+other_javas() {
+  local java own
+  own=$(realpath "$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java")")
+  for java in $(realpath /usr/lib/jvm/*/bin/java 2>/dev/null | sort --unique); do
+    if [[ $java != "$own" ]] && "$java" --enable-native-access=ALL-UNNAMED --version >/dev/null 2>&1; then echo "$java"; fi
+  done
 }
 
 maven() { mvn --batch-mode --no-transfer-progress --file java/pom.xml "$@"; }

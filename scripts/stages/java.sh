@@ -32,8 +32,7 @@ stage_java() {
   maven install -Dtadpole.matrix=build/matrix.jsonl -DargLine=-Xcheck:jni | tee build/java.log
   ! grep -rE 'WARNING( in native method|: JNI)' build/java.log java/tadpole/target/surefire-reports || fail "-Xcheck:jni warns"
   local java
-  for java in $(realpath /usr/lib/jvm/*/bin/java 2>/dev/null | sort --unique); do
-    "$java" --enable-native-access=ALL-UNNAMED --version >/dev/null 2>&1 || continue # older than 17
+  for java in $(other_javas); do
     maven --projects tadpole surefire:test -Dtadpole.matrix=build/matrix.jsonl -Djvm="$java"
   done
   check_jar java/tadpole/target/tadpole-*[0-9].jar

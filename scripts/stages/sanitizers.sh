@@ -7,8 +7,7 @@ unsanitizable='OutOfMemory.*:*LeavesNoScratch'
 # Only the library is built again. The programs of build/test then run on it, without their slowest cases.
 stage_asan() {
   build_tests
-  cmake --preset asan --log-level=WARNING >/dev/null
-  cmake --build --preset asan --target tadpole --parallel "$(nproc)"
+  build_target tadpole asan
   local corpus slow='*Accuracy*:*Matrix*:*Large*:*Long*:*Law*:Soak.*:Streams.*'
   local run=(env LD_PRELOAD="$(g++ -print-file-name=libasan.so) $PWD/build/asan/libtadpole.so" OMP_WAIT_POLICY=passive
     ASAN_OPTIONS=allocator_may_return_null=1)
@@ -22,7 +21,7 @@ stage_asan() {
 # Every case, with the tests and the C++ interface instrumented too.
 stage_asan_all() {
   install_packages "${test_packages[@]}"
-  build asan
+  build_target tadpole_tests asan
   ASAN_OPTIONS=allocator_may_return_null=1:quarantine_size_mb=0 build/asan/tests/tadpole_tests --gtest_brief=1 \
     --gtest_filter="-*/baseline*:*/avx512*:$unsanitizable:Soak.*"
 }
@@ -30,7 +29,7 @@ stage_asan_all() {
 # Archer tells ThreadSanitizer how libomp synchronises.
 stage_tsan() {
   install_packages "${test_packages[@]}" clang-19 libclang-rt-19-dev
-  build tsan
+  build_target tadpole_tests tsan
   OMP_TOOL_LIBRARIES=$(clang-19 -print-file-name=libarcher.so) OMP_WAIT_POLICY=passive \
     TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1 build/tsan/tests/tadpole_tests --gtest_brief=1 \
     --gtest_filter="Guest.*:Soak.*:*ThreadCount*/avx2*:*Property*/avx2*-$unsanitizable"

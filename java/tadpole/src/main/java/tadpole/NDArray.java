@@ -99,22 +99,22 @@ public final class NDArray
     return copyOf(values, values.length, DataType.BOOL, shape);
   }
 
-  /** {@return a INT8 copy of values in c order; with no shape, a vector} */
+  /** {@return an INT8 copy of values in c order; with no shape, a vector} */
   public static NDArray of(byte[] values, long... shape) {
     return copyOf(values, values.length, DataType.INT8, shape);
   }
 
-  /** {@return a INT16 copy of values in c order; with no shape, a vector} */
+  /** {@return an INT16 copy of values in c order; with no shape, a vector} */
   public static NDArray of(short[] values, long... shape) {
     return copyOf(values, values.length, DataType.INT16, shape);
   }
 
-  /** {@return a INT32 copy of values in c order; with no shape, a vector} */
+  /** {@return an INT32 copy of values in c order; with no shape, a vector} */
   public static NDArray of(int[] values, long... shape) {
     return copyOf(values, values.length, DataType.INT32, shape);
   }
 
-  /** {@return a INT64 copy of values in c order; with no shape, a vector} */
+  /** {@return an INT64 copy of values in c order; with no shape, a vector} */
   public static NDArray of(long[] values, long... shape) {
     return copyOf(values, values.length, DataType.INT64, shape);
   }

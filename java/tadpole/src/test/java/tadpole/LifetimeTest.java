@@ -103,8 +103,12 @@ class LifetimeTest {
                   assertThrows(
                       IllegalStateException.class,
                       () -> {
-                        while (true) {
+                        for (int call = 1; ; call++) {
                           started.countDown();
+                          if (call % 20 == 0) {
+                            // Without a pause, a close may take seconds to fall between two calls.
+                            LockSupport.parkNanos(100_000);
+                          }
                           try (NDArray total = array.sum()) {
                             assertEquals(100_000, total.getDouble());
                           }
