@@ -46,16 +46,8 @@ TEST_P(Accuracy, EveryOneOperandOpOverItsWholeDomain) {
 TEST_P(Accuracy, EveryTwoOperandOpOverItsWholeDomain) {
   Rng rng(2);
   for (const DataType type : kFloatTypes) {
-    const std::int64_t count = 4000 * effort();
-    const std::vector inputs{Tensor(type, {count}, sweepOf(type, count, rng)),
-                             Tensor(type, {count}, sweepOf(type, count, rng))};
-    for (const OpRow& row : allRows()) {
-      if (row.family != TADPOLE_SCALAR && row.family != TADPOLE_PAIRWISE) continue;
-      // A scalar op with one y per TAD of one element meets every pair too.
-      const std::vector operands{inputs[0].view({count, 1}, {1, 1}), inputs[1].view({count, 1}, {1, 1})};
-      EXPECT_TRUE(matchesReference(
-          *this, {row.familyName, row.name, operands, {Tensor(type, {count, 1})}, {1}, mapReferenceOf(row)->params}));
-    }
+    const Values xs = sweepOf(type, 4000 * effort(), rng);
+    checkPairs(*this, type, xs, sweepOf(type, std::ssize(xs), rng));
   }
 }
 
@@ -67,11 +59,7 @@ TEST_P(Accuracy, IncompleteGammaNearItsStep) {
     shapes.push_back(std::exp2((30 * unit(rng)) - 4));
     points.push_back(std::abs(shapes.back() + (std::sqrt(shapes.back()) * ((16 * unit(rng)) - 8))));
   }
-  for (const char* op : {"IGamma", "IGammac"}) {
-    EXPECT_TRUE(matchesReference(
-        *this,
-        {"pairwise", op, {Tensor(DOUBLE, {2000}, shapes), Tensor(DOUBLE, {2000}, points)}, {Tensor(DOUBLE, {2000})}}));
-  }
+  checkPairs(*this, DOUBLE, shapes, points, "IGamma");
 }
 
 TEST_P(Accuracy, WholePowersAreExact) {

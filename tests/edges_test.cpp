@@ -8,20 +8,6 @@ namespace {
 
 TADPOLE_SUITE_ON_EACH_BACKEND(Edges);
 
-/// Runs each scalar and pairwise op whose name starts with `prefix` on these pairs.
-void checkPairs(const BackendTest& backend, DataType type, const Values& xs, const Values& ys,
-                const std::string& prefix = "") {
-  // A scalar op with one y per TAD of one element meets every pair too.
-  const Extents extents{std::ssize(xs), 1};
-  const std::vector inputs{Tensor(type, extents, xs), Tensor(type, extents, ys)};
-  for (const OpRow& row : allRows()) {
-    if (row.family != TADPOLE_SCALAR && row.family != TADPOLE_PAIRWISE) continue;
-    if (!std::string(row.name).starts_with(prefix)) continue;
-    EXPECT_TRUE(matchesReference(
-        backend, {row.familyName, row.name, inputs, {Tensor(type, extents)}, {1}, mapReferenceOf(row)->params}));
-  }
-}
-
 TEST_P(Edges, EveryTwoOperandOpOnEveryPairOfEdges) {
   for (const DataType type : {FLOAT32, DOUBLE}) {
     const Real top = highestOf(type);

@@ -24,4 +24,8 @@ Extents drawDimensions(std::int64_t rank, Rng& rng);
 /// Small integers, which tie; fractions; and with `specials`, the ends of the type, infinities and NaN.
 Real drawValue(DataType type, bool specials, Rng& rng);
 
+/// Runs each scalar and pairwise op whose name starts with `prefix` on these pairs, against the reference.
+void checkPairs(const BackendTest& backend, DataType type, const Values& xs, const Values& ys,
+                const std::string& prefix = "");
+
 }  // namespace tadpole::test
