@@ -58,8 +58,8 @@ final class Departures {
           new Departure("argamin", ANY, Math::abs),
           // The running sum has x's type.
           new Departure("Norm(2|P|Frobenius)|SquaredNorm", DataType.INT8::equals, v -> v % 3),
-          // It skips a NaN in x and gives 1 for an infinity, where tadpole gives NaN.
-          new Departure("JaccardDistance", ANY, v -> Double.isFinite(v) ? v : 1),
+          // It skips a NaN in x.
+          new Departure("JaccardDistance", ANY, v -> Double.isNaN(v) ? 1 : v),
           // Large terms of either sign cancel in its FLOAT32 sums.
           new Departure("JaccardDistance", INTEGERS, Math::abs),
           // Unsigned differences wrap.
