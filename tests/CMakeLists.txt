@@ -34,6 +34,9 @@ endfunction()
 foreach(isa baseline avx2 avx512)
   tadpole_add_gtest(${isa} "*/${isa}*")
 endforeach()
+# With no cache, small arrays take the ways of those that stream from memory.
+tadpole_add_gtest(streaming "*OverManyTiles/avx2")
+set_tests_properties(streaming PROPERTIES ENVIRONMENT TADPOLE_CACHE_BYTES=0)
 tadpole_add_gtest(cuda "*/cuda*:Streams.*")
 tadpole_add_gtest(general "-*/baseline*:*/avx*:*/cuda*:Streams.*")
 

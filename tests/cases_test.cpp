@@ -252,6 +252,36 @@ TEST_P(Cases, SameValueAtAnyPosition) {
   }
 }
 
+TEST_P(Cases, SameValueBesideAnyNeighbour) {
+  constexpr std::int64_t kCount = 8192;
+  const Values values = tabulate(kCount, [](std::int64_t k) { return static_cast<Real>(k + 1) / 411; });
+  for (const DataType type : {FLOAT32, DOUBLE}) {
+    const Tensor pairs(type, {kCount, 2}, Values{std::numeric_limits<Real>::quiet_NaN()});
+    pairs.view({kCount}, {2}).assign(values);
+    for (const std::string op : {"Exp", "Log", "Mish", "Pow"}) {
+      const auto map = [&](const Tensor& x) {
+        const Tensor z(type, x.extents());
+        run(op == "Pow" ? Request{"scalar", op, {x, Tensor(type, {}, Values{-2.4L})}, {z}}
+                        : Request{"transform_strict", op, {x}, {z}});
+        return z.view({kCount}, {x.length() / kCount}).values();
+      };
+      EXPECT_EQ(map(pairs), map(Tensor(type, {kCount}, values))) << op;
+    }
+  }
+}
+
+TEST_P(Cases, SumIsTheSameAfterAnyCall) {
+  const Values values = tabulate(4000, [](std::int64_t k) { return static_cast<Real>((37 * k) % 1001) / 7; });
+  const auto sumColumns = [&](std::int64_t columns, const Values& elements) {
+    const Tensor x(FLOAT32, {64, 2 * columns}, elements);
+    return run({"reduce_same", "Sum", {x.view({64, columns}, {2 * columns, 2})}, {Tensor(FLOAT32, {columns})}, {0}});
+  };
+  sumColumns(16, {1});
+  const Values first = sumColumns(13, values);
+  sumColumns(16, {std::numeric_limits<Real>::infinity()});
+  EXPECT_EQ(sumColumns(13, values), first);
+}
+
 TEST_P(Cases, SumIsTheSameForAnyThreadCount) {
   const Values values = tabulate(2'000'003, [](std::int64_t k) { return static_cast<Real>((37 * k) % 1001) / 7; });
   for (const DataType type : {FLOAT32, DOUBLE}) {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <boost/container/small_vector.hpp>
+#include <cstdlib>
 #include <exception>
 #include <thread>
 #include <vector>
@@ -71,12 +72,14 @@ Team teamFor(std::int64_t work) {
 }
 
 bool outgrowsCache(std::int64_t bytes) {
-  // A virtual machine reports the whole socket's cache, of which a few cores get no more than this.
-  constexpr std::int64_t kLeast = 4 << 20;
-  constexpr std::int64_t kMost = 32 << 20;
-  if (bytes < kLeast) return false;
-  static const std::int64_t kCache = std::clamp<std::int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE), kLeast, kMost);
-  return bytes > kCache * 3 / 4;
+  static const std::int64_t kCache = [] {
+    if (const char* given = std::getenv("TADPOLE_CACHE_BYTES")) return std::int64_t{std::strtoll(given, nullptr, 10)};
+    // A virtual machine reports the whole socket's cache, of which a few cores get no more than this.
+    constexpr std::int64_t kLeast = 4 << 20;
+    constexpr std::int64_t kMost = 32 << 20;
+    return std::clamp<std::int64_t>(sysconf(_SC_LEVEL3_CACHE_SIZE), kLeast, kMost);
+  }();
+  return bytes > kCache / 4 * 3;
 }
 
 void runOnTeam(int threads, std::int64_t tasks, void (*run)(const void*, std::int64_t), const void* context) {
