@@ -79,6 +79,8 @@ endfunction()
 
 tadpole_add_isa(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # GCC 12 may spill a pair of floats to an MMX register, and so ruin the caller's long doubles.
+  target_compile_options(tadpole_settings INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-mno-mmx>)
   set(avx2 -mavx2 -mfma -mf16c -mtune=skylake)
   tadpole_add_isa(avx2 ${avx2})
   tadpole_add_isa(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)

@@ -84,8 +84,9 @@ bool tryReduceDense(const loops::Step& step, std::span<const loops::Operand> inp
     return {&scratch, lanes, along};
   };
   const PanelOperand x = rowsOf(0, lines[0], 1);
-  const Panel panel{x, pivots || inputs.size() == 2 ? rowsOf(inputs.size() - 1, lines[1], pivots ? 0 : 1) : x, rows,
-                    length};
+  const PanelOperand positions{x.data, 0, 1};
+  const Panel panel{x, pivots || inputs.size() == 2 ? rowsOf(inputs.size() - 1, lines[1], pivots ? 0 : 1) : positions,
+                    rows, length};
 
   Tile slots;
   Tile results[2];

@@ -12,10 +12,13 @@ __device__ __noinline__ auto applyOutOfLine(const ops::Constants& constants, Val
   return ops::apply<Op>(constants, values...);
 }
 
+template <class Op, class... T>
+concept HasGpuShortcut = Op::Shortcut::kOnGpu && requires(T... values) { Op::Shortcut::serves(values...); };
+
 /// An output may be an input.
 template <class Op, class Values, class... Inputs>
 __device__ __forceinline__ void applyToAll(const ops::Constants& constants, Values* outputs, const Inputs&... inputs) {
-  if constexpr (requires { Op::Shortcut::kOnGpu&& Op::Shortcut::serves(inputs.at[0]...); }) {
+  if constexpr (HasGpuShortcut<Op, std::remove_cvref_t<decltype(inputs.at[0])>...>) {
     bool serves = true;
 #pragma unroll
     for (int i = 0; i < Values::kCount; ++i) serves &= Op::Shortcut::serves(inputs.at[i]...);

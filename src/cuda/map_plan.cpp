@@ -81,7 +81,8 @@ void planAndLaunch(const MapPlan& plan, Queue queue) {
       std::max(bytes / owners.bytesPerElement() / kPassElements * kPassElements, kPassElements / 2);
   const std::int64_t elements = tileElements(axes.length(), budget, describeGpu(queue.ordinal));
 
-  const MapTiles tiles(plan, elements, kLargeTileBytes / owners.bytesPerElement());
+  const MapTiles tiles(plan, getenv("EL") ? std::min<long>(budget, atoi(getenv("EL"))) : elements,
+                       kLargeTileBytes / owners.bytesPerElement());
   const Boxes& boxes = tiles.boxes;
   const int size = tiles.size;
   const Tiling tiling(axes, boxes, Tiling::Order::Neighbourly);

@@ -159,16 +159,18 @@ __device__ __forceinline__ void awaitTiles() {
   __syncthreads();
 }
 
-/// Calls copy(inTile, offset) for each pack.
-template <class Copy>
-__device__ __forceinline__ void copyRun(PackRun run, Copy copy) {
-#pragma unroll 2
-  for (; run.packs > 0; --run.packs, run.offset += run.step, run.inTile += run.tileStep) copy(run.inTile, run.offset);
+/// Calls copy(inTile, inMemory) with the addresses of each pack.
+template <class Byte, class Copy>
+__device__ __forceinline__ void copyRun(std::byte* tile, Byte* corner, const PackRun& run, Copy copy) {
+  tile += run.inTile;
+  corner += run.offset;
+#pragma unroll 4
+  for (int k = 0; k < run.packs; ++k, tile += run.tileStep, corner += run.step) copy(tile, corner);
 }
 
 template <int Bytes, bool BypassL1 = false>
 __device__ __forceinline__ void startRun(std::byte* tile, const std::byte* corner, const PackRun& run) {
-  copyRun(run, [&](int inTile, std::int64_t offset) { startCopy<Bytes, BypassL1>(tile + inTile, corner + offset); });
+  copyRun(tile, corner, run, [](void* to, const void* from) { startCopy<Bytes, BypassL1>(to, from); });
 }
 
 /// Loads `Batch` packs into registers before it stores any. The last batch overlaps the one before it.
@@ -177,7 +179,7 @@ __device__ __forceinline__ void loadThroughRegisters(std::byte* tile, const std:
                                                      Load load) {
   using Value = decltype(load(corner));
   if constexpr (Batch > 1) {
-    if (run.packs < Batch) return loadThroughRegisters<Batch / 4>(tile, corner, run, load);
+    if (run.packs < Batch) return loadThroughRegisters<(Batch + 3) / 4>(tile, corner, run, load);
   }
 #pragma unroll 1
   for (int next = 0; next < run.packs; next += Batch) {
@@ -246,10 +248,7 @@ __device__ __forceinline__ void startLoad(const TileOperand& operand, std::int64
     if (walk.shifted) {
       const std::int64_t farthest = run.offset + max((run.packs - 1) * run.step, std::int64_t{0});
       if (corner + farthest + kShiftedReach > operand.end) return false;
-      // Too few fit the registers to keep the memory busy.
-      copyRun(run,
-              [&](int /*inTile*/, std::int64_t at) { asm volatile("prefetch.global.L2 [%0];" ::"l"(corner + at)); });
-      loadThroughRegisters<4>(tile, corner, run, [](const std::byte* from) { return loadShifted(from); });
+      loadThroughRegisters<6>(tile, corner, run, [](const std::byte* from) { return loadShifted(from); });
     } else if (bytes == 16) {
       walk.shared ? startRun<16>(tile, corner, run) : startRun<16, true>(tile, corner, run);
     } else if (bytes >= 4) {
@@ -272,9 +271,9 @@ __device__ __forceinline__ void startLoad(const TileOperand& operand, std::int64
 __device__ __forceinline__ void storeTile(const TileOperand& operand, std::int64_t offset, Edges edges) {
   const int size = operand.size;
   std::byte* corner = operand.source.data + (offset * size);
-  const std::byte* tile = sharedTiles + operand.tile;
+  std::byte* tile = sharedTiles + operand.tile;
   const auto storeAs = [&]<class Bytes>(const PackRun& run, Bytes /*type*/) {
-    copyRun(run, [&](int inTile, std::int64_t at) { copyBytes<sizeof(Bytes)>(corner + at, tile + inTile); });
+    copyRun(tile, corner, run, [](const void* from, void* to) { copyBytes<sizeof(Bytes)>(to, from); });
   };
   const auto takeRun = [&](const PackRun& run) {
     if (const int bytes = operand.walk.pack * size; bytes == kVectorBytes) {

@@ -14,8 +14,8 @@ using enum ReducePlan::Role;
 /// Rows must be transposed on their way into planes, so longer ones are better off with a thread each.
 constexpr std::int64_t kLongestRow = 8;
 constexpr std::int64_t kLongestColumn = 32;
-/// A plane has room for a pack for each thread of two warps.
-constexpr std::int64_t kLeastPlaneBytes = std::int64_t{2} * kWarp * kVectorBytes;
+/// A plane has room for a pack for each thread, or if need be for every other.
+constexpr std::int64_t kPlaneBytes = std::int64_t{kThreads} * kVectorBytes;
 
 bool isInMemory(const ReducePlan& plan, int role) { return plan.operands[role].source == loops::Source::Memory; }
 
@@ -68,8 +68,9 @@ bool tryPlanes(const ReducePlan& plan, Queue queue) {
       (plan.pivot && plan.step.op.family != ops::Family::Softmax))
     return false;
   const std::int64_t bytesPerTad = sharedBytesPerTad(plan);
-  const std::int64_t fewest = (getenv("PL") ? atoi(getenv("PL")) : kLeastPlaneBytes) / sizeOf(plan.step.type);
-  if (fewest * bytesPerTad > (getenv("PL") ? kMostTileBytes : kLargeTileBytes)) return false;
+  std::int64_t fewest = kPlaneBytes / sizeOf(plan.step.type);
+  if (fewest * bytesPerTad > kMostTileBytes - kPlaneBytes) fewest /= 2;
+  if (fewest * bytesPerTad > kMostTileBytes - kPlaneBytes) return false;
 
   const loops::IndexSpace space = keptSpace(plan);
   const std::int64_t elements =

@@ -118,10 +118,9 @@ Tiling::Tiling(const loops::Axes& axes, const loops::Boxes& boxes, Order order) 
     cuts_[axis] = 0;
     if (!boxes.spans(axis)) gridAxes_[grid_.rank++] = static_cast<std::uint8_t>(axis);
   }
-  if (order == Order::Neighbourly && grid_.rank > 1 && !getenv("OLDORD")) {
-    std::ranges::sort(std::span(gridAxes_, grid_.rank), {}, [&](int axis) {
-      return std::pair(boxes.extent(axis) > 1 ? boxes.countAlong(axis) : INT64_MAX, -axis);
-    });
+  if (order == Order::Neighbourly) {
+    std::ranges::sort(std::span(gridAxes_, grid_.rank), std::greater{},
+                      [&](int axis) { return std::pair(boxes.extent(axis) > 1, axis); });
   }
   int cuts = 0;
   for (int k = 0; k < grid_.rank; ++k) {
