@@ -2,7 +2,9 @@
 #include <cuda_runtime_api.h>
 #include <tadpole/tadpole.hpp>
 
+#include <algorithm>
 #include <atomic>
+#include <functional>
 #include <thread>
 
 #include "support/backend.hpp"
@@ -21,6 +23,19 @@ Stream newStream() {
   cudaStream_t stream = nullptr;
   EXPECT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
   return {stream, cudaStreamDestroy};
+}
+
+using Graph = std::unique_ptr<CUgraphExec_st, decltype(&cudaGraphExecDestroy)>;
+
+Graph capture(const Stream& stream, const std::function<void()>& queue) {
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  EXPECT_EQ(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal), cudaSuccess);
+  queue();
+  EXPECT_EQ(cudaStreamEndCapture(stream.get(), &graph), cudaSuccess);
+  EXPECT_EQ(cudaGraphInstantiate(&executable, graph), cudaSuccess);
+  cudaGraphDestroy(graph);
+  return {executable, cudaGraphExecDestroy};
 }
 
 /// Takes a pass for the mean of x, and one for the rest.
@@ -55,16 +70,9 @@ struct Pipeline {
 TEST_F(Streams, CallsAreCapturedInAGraph) {
   const Stream stream = newStream();
   const Pipeline pipeline({1, stream.get()});
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t executable = nullptr;
-  ASSERT_EQ(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal), cudaSuccess);
-  pipeline.queue();
-  ASSERT_EQ(cudaStreamEndCapture(stream.get(), &graph), cudaSuccess);
-  ASSERT_EQ(cudaGraphInstantiate(&executable, graph), cudaSuccess);
-  for (int round = 0; round < 3; ++round) ASSERT_EQ(cudaGraphLaunch(executable, stream.get()), cudaSuccess);
+  const Graph graph = capture(stream, [&] { pipeline.queue(); });
+  for (int round = 0; round < 3; ++round) ASSERT_EQ(cudaGraphLaunch(graph.get(), stream.get()), cudaSuccess);
   EXPECT_EQ(pipeline.rounds(), 3);
-  cudaGraphExecDestroy(executable);
-  cudaGraphDestroy(graph);
 }
 
 TEST_F(Streams, CallsDoNotWait) {
@@ -79,6 +87,26 @@ TEST_F(Streams, CallsDoNotWait) {
   open = true;
   open.notify_all();
   EXPECT_EQ(pipeline.rounds(), 2);
+}
+
+/// Replayed from a graph, each kernel starts as early as it can.
+TEST_F(Streams, EachKernelSeesAllThatTheOneBeforeWrote) {
+  constexpr int kRounds = 100;
+  const Stream stream = newStream();
+  const Options options{.stream = stream.get()};
+  for (const std::int64_t rows : {64, 1500}) {
+    const NDArray x = NDArray::zeros(INT32, {rows, rows, 2}, {1, stream.get()});
+    const NDArray largest = x.select(2, 0).copy();
+    const Graph graph = capture(stream, [&] {
+      for (int round = 0; round < kRounds; ++round) {
+        execReduceSame(TADPOLE_REDUCE_SAME_Max, x, largest, {.dimensions = {2}, .stream = stream.get()});
+        execScalar(TADPOLE_SCALAR_Add, largest.transpose(), Scalar(1), x.select(2, round % 2), options);
+      }
+    });
+    ASSERT_EQ(cudaGraphLaunch(graph.get(), stream.get()), cudaSuccess);
+    const std::vector<int> values = largest.toVector<int>();
+    EXPECT_EQ(std::ranges::count(values, kRounds - 1), rows * rows);
+  }
 }
 
 TEST_F(Streams, SeveralRunAtOnce) {
