@@ -79,10 +79,11 @@ void planAndLaunch(const MapPlan& plan, Queue queue) {
   const std::int64_t bytes = plan.step.op.family == ops::Family::Random ? kLargeTileBytes : kTileBytes;
   const std::int64_t budget =
       std::max(bytes / owners.bytesPerElement() / kPassElements * kPassElements, kPassElements / 2);
-  const std::int64_t elements = tileElements(axes.length(), budget, describeGpu(queue.ordinal));
+  // Most kernels take twice that in a pass, and one that is half empty takes as long.
+  const std::int64_t share = tileElements(axes.length(), budget, describeGpu(queue.ordinal));
+  const std::int64_t elements = std::min(roundUp(share, 2 * kPassElements), budget);
 
-  const MapTiles tiles(plan, getenv("EL") ? std::min<long>(budget, atoi(getenv("EL"))) : elements,
-                       kLargeTileBytes / owners.bytesPerElement());
+  const MapTiles tiles(plan, elements, kLargeTileBytes / owners.bytesPerElement());
   const Boxes& boxes = tiles.boxes;
   const int size = tiles.size;
   const Tiling tiling(axes, boxes, Tiling::Order::Neighbourly);

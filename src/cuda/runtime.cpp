@@ -183,7 +183,6 @@ int splitsFor(const void* kernel, int parts, const Launch& launch) {
   if (parts <= kFewParts) return 1;
   int perMultiprocessor = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&perMultiprocessor, kernel, kThreads, launch.sharedBytes));
-  if (getenv("OCC")) perMultiprocessor = std::min(perMultiprocessor, atoi(getenv("OCC")));
   const int resident = std::max(perMultiprocessor, 1) * describeGpu(launch.queue.ordinal).multiprocessors;
   // One wave of blocks if it can be nearly full, and otherwise so many that the last hardly matters.
   constexpr int kWaves = 8;
