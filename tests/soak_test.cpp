@@ -13,6 +13,7 @@ namespace {
 
 constexpr int kThreads = 8;
 constexpr int kCallsPerRound = 10;
+constexpr int kCalls = 20'000;
 
 /// It takes several passes, so its temporaries get memory.
 Chain makeChain() {
@@ -72,8 +73,13 @@ std::pair<std::int64_t, std::int64_t> settledMemory() {
   return {heap.uordblks + heap.hblkhd, Footprint().resident};
 }
 
+/// The same calls without the measuring, which a sanitizer's own memory spoils.
+TEST(Soak, MixedCallsFromEightThreadsAreRight) {
+  const ThreadCount threads(2);
+  playOnNewThreads(0, 2 * kCalls);
+}
+
 TEST(Soak, MixedCallsFromEightThreadsLeaveMemoryFlat) {
-  constexpr int kCalls = 20'000;
   // By default malloc comes to keep megabytes free in each of its arenas, which malloc_trim leaves.
   mallopt(M_TRIM_THRESHOLD, 128 << 10);
   const ThreadCount threads(2);

@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2154
 
 # A sanitizer brings its own malloc, and cannot live under a cap on address space.
-unsanitizable='OutOfMemory.*:*LeavesNoScratch'
+unsanitizable='OutOfMemory.*:*LeavesNoScratch:*LeaveMemoryFlat'
 
 # Only the library is built again. The programs of build/test then run on it, without their slowest cases.
 stage_asan() {
@@ -23,7 +23,7 @@ stage_asan_all() {
   install_packages "${test_packages[@]}"
   build_target tadpole_tests asan
   ASAN_OPTIONS=allocator_may_return_null=1:quarantine_size_mb=0 build/asan/tests/tadpole_tests --gtest_brief=1 \
-    --gtest_filter="-*/baseline*:*/avx512*:$unsanitizable:Soak.*"
+    --gtest_filter="-*/baseline*:*/avx512*:$unsanitizable"
 }
 
 # Archer tells ThreadSanitizer how libomp synchronises.
