@@ -62,9 +62,12 @@ Device Call::device(const Array* mayStayOnHost) const {
 
 bool Call::namesLastAxes() const {
   std::int64_t axis = -std::ssize(dimensions());
-  return axis >= -x().rank && std::ranges::all_of(dimensions(), [&](std::int64_t dimension) {
-           return (dimension < 0 ? dimension : dimension - x().rank) == axis++;
-         });
+  if (axis < -x().rank) return false;
+  for (const std::int64_t dimension : dimensions()) {
+    if ((dimension < 0 ? dimension : dimension - x().rank) != axis) return false;
+    ++axis;
+  }
+  return true;
 }
 
 bool Call::hasEmptyOperand() const {

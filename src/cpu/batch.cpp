@@ -285,13 +285,13 @@ void BatchReducer::reduceAlongTads(const Batch& batch) {
 template <class Visit>
 void BatchReducer::forEachBand(std::int64_t rows, std::int64_t columns, bool inPlace, bool maySpread,
                                Visit visit) const {
-  const std::int64_t streams = readsY_ && plan_->tad.back().strides[kY] != 0 ? kLeastRows / 2 : kLeastRows;
+  const std::int64_t rowsAtOnce = readsY_ && plan_->tad.back().strides[kY] != 0 ? kLeastRows / 2 : kLeastRows;
   std::int64_t row = 0;
   if (streams_ && maySpread && columns * size_ >= kStreamedRowBytes && rows * columns >= kLeastPartElements / 2) {
     // An odd distance, since streams that are a power of two apart share their cache sets.
-    const std::int64_t apart = rows / streams - (rows / streams + 1) % 2;
-    for (; row < apart; ++row) visit(row, streams, apart);
-    row *= streams;
+    const std::int64_t apart = (rows / rowsAtOnce) - (((rows / rowsAtOnce) + 1) % 2);
+    for (std::int64_t first = 0; first < apart; ++first) visit(first, rowsAtOnce, apart);
+    row = apart * rowsAtOnce;
   }
   const std::int64_t fitting = kPanelElements / std::max(columns, lanes_);
   const std::int64_t most = inPlace && !streams_ ? roundUp(fitting, kCachedRows) : std::max(fitting, kLeastRows);

@@ -12,23 +12,9 @@ __device__ __noinline__ auto applyOutOfLine(const ops::Constants& constants, Val
   return ops::apply<Op>(constants, values...);
 }
 
-template <class Op, class... T>
-concept HasGpuShortcut = Op::Shortcut::kOnGpu && requires(T... values) { Op::Shortcut::serves(values...); };
-
 /// An output may be an input.
 template <class Op, class Values, class... Inputs>
 __device__ __forceinline__ void applyToAll(const ops::Constants& constants, Values* outputs, const Inputs&... inputs) {
-  if constexpr (HasGpuShortcut<Op, std::remove_cvref_t<decltype(inputs.at[0])>...>) {
-    bool serves = true;
-#pragma unroll
-    for (int i = 0; i < Values::kCount; ++i) serves &= Op::Shortcut::serves(inputs.at[i]...);
-    // A warp takes one way or the other, never both.
-    if (__all_sync(__activemask(), serves)) {
-#pragma unroll
-      for (int i = 0; i < Values::kCount; ++i) outputs[0].at[i] = Op::Shortcut::op(inputs.at[i]...);
-      return;
-    }
-  }
 #pragma unroll
   for (int i = 0; i < Values::kCount; ++i) {
     if constexpr (requires { Op::kOutputs; }) {

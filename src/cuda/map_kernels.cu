@@ -18,11 +18,29 @@ constexpr Group groupOf() {
 template <class Op>
 constexpr Group kGroupOf = groupOf<Op>();
 
+template <class Op, class T>
+concept HasGpuShortcut = Op::Shortcut::kOnGpu && requires(T x) { Op::Shortcut::serves(x, x); };
+
+/// A warp takes an op's shortcut or its long way, never both.
+template <class Op, class T, class Values>
+__device__ __forceinline__ void applyQuickest(const ops::Constants& constants, const Values* inputs, Values* outputs) {
+  if constexpr (HasGpuShortcut<Op, T>) {
+    bool serves = true;
+#pragma unroll
+    for (int i = 0; i < Values::kCount; ++i) serves &= Op::Shortcut::serves(inputs[0].at[i], inputs[1].at[i]);
+    if (__all_sync(__activemask(), serves)) {
+#pragma unroll
+      for (int i = 0; i < Values::kCount; ++i) outputs[0].at[i] = Op::Shortcut::op(inputs[0].at[i], inputs[1].at[i]);
+      return;
+    }
+  }
+  applyToListed<Op>(constants, inputs, outputs, std::make_index_sequence<Op::kInputs>{});
+}
+
 template <class T, Group G, class Values>
 __device__ __forceinline__ void applyOp(ops::OpId op, const ops::Constants& constants, const Values* inputs,
                                         Values* outputs) {
-  TADPOLE_FOR_MAP(op, T, kGroupOf<Op> == G,
-                  return applyToListed<Op>(constants, inputs, outputs, std::make_index_sequence<Op::kInputs>{}));
+  TADPOLE_FOR_MAP(op, T, kGroupOf<Op> == G, return applyQuickest<Op, T>(constants, inputs, outputs));
   __builtin_unreachable();
 }
 

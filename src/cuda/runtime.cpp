@@ -187,7 +187,10 @@ int splitsFor(const void* kernel, int parts, const Launch& launch) {
   // One wave of blocks if it can be nearly full, and otherwise so many that the last hardly matters.
   constexpr int kWaves = 8;
   const bool oneWave = launch.blocks <= resident / kWaves;
-  return std::min(parts, oneWave ? resident / launch.blocks : 1 + ((kWaves * resident) - 1) / launch.blocks);
+  // With enough blocks to keep the memory busy, a split must have several parts to pay for merging its states.
+  constexpr int kPartsPerMerge = 8;
+  const int most = launch.blocks >= resident / 2 ? std::max(parts / kPartsPerMerge, 1) : parts;
+  return std::min(most, oneWave ? resident / launch.blocks : 1 + (((kWaves * resident) - 1) / launch.blocks));
 }
 
 }  // namespace tadpole::cuda

@@ -79,6 +79,58 @@ void chooseSteps(const Runs& runs, int together, int batch, Walk& walk) {
   }
 }
 
+/// In the order of the tile, with neighbours joined where memory has them as one too.
+Runs mergeRuns(Runs unmerged) {
+  std::ranges::sort(unmerged, {}, &Run::tileStride);
+  Runs runs;
+  for (const Run& run : unmerged) {
+    Run* inner = runs.empty() ? nullptr : &runs.back();
+    if (inner != nullptr && inner->cut == 0 && run.stride == inner->stride * inner->extent &&
+        run.tileStride == inner->tileStride * inner->extent) {
+      *inner = {inner->extent * run.extent, inner->stride, inner->tileStride, run.cut, inner->extent * run.scale};
+    } else {
+      runs.push_back(run);
+    }
+  }
+  return runs;
+}
+
+/// Gives a walk that has its pack the axes and the steps.
+void describeWalk(Runs& runs, int size, Tiling::Use use, Walk& walk) {
+  const int pack = walk.pack;
+  // From here on, the first run counts packs, and all scales count elements.
+  for (std::size_t k = 1; k < runs.size(); ++k) runs[k].scale *= pack;
+  const auto distance = [](const Run& run) { return run.stride == 0 ? INT64_MAX : std::abs(run.stride); };
+  if (use != Tiling::Use::Index) {
+    const Run packed = runs[0];
+    if (pack == 1 || packed.stride != 0)
+      std::ranges::sort(runs, {}, [&](const Run& run) { return std::pair(distance(run), run.tileStride); });
+    Run& moved = *std::ranges::find(runs, packed.tileStride, &Run::tileStride);
+    moved = {ceilDiv<std::int64_t>(packed.extent, pack), packed.stride * pack, packed.tileStride * pack, packed.cut,
+             packed.scale};
+  }
+  walk.rank = static_cast<std::uint8_t>(runs.size());
+  if (use == Tiling::Use::Index || runs.size() == 1) {
+    walk.stepping = walk.rank - 1;
+    walk.starts = walk.leap = std::min<int>(kThreads, runs.back().extent);
+  } else {
+    const int bytes = pack * size;
+    chooseSteps(runs, bytes == kVectorBytes ? 8 : kWarp, use == Tiling::Use::Load && bytes < 4 ? kElementsInFlight : 1,
+                walk);
+  }
+  walk.leapElements = Divisor::of(std::int64_t{walk.leap} * pack);
+  for (int k = 0; k < walk.rank; ++k) {
+    const Run& run = runs[k];
+    const auto extent = static_cast<std::uint32_t>(k == walk.stepping && k + 1 < walk.rank ? walk.leap : run.extent);
+    walk.axes[k] = {run.stride,
+                    ceilDiv(std::uint32_t{1} << 31, extent),
+                    static_cast<std::uint16_t>(extent),
+                    static_cast<std::uint16_t>(run.tileStride),
+                    static_cast<std::uint32_t>(run.scale),
+                    static_cast<std::uint8_t>(run.cut)};
+  }
+}
+
 }  // namespace
 
 std::int64_t tileElements(std::int64_t total, std::int64_t budget, Gpu gpu) {
@@ -159,17 +211,7 @@ void Tiling::describe(const loops::Operand& operand, int slot, std::span<const i
     unmerged.push_back({extent, stride, tileStrides[axis], cuts_[axis], cuts_[axis] != 0 ? 1 : extent});
   }
   result.end = operand.source == Source::Memory ? operand.data + (reach * operand.size()) : nullptr;
-  std::ranges::sort(unmerged, {}, &Run::tileStride);
-  Runs runs;
-  for (const Run& run : unmerged) {
-    Run* inner = runs.empty() ? nullptr : &runs.back();
-    if (inner != nullptr && inner->cut == 0 && run.stride == inner->stride * inner->extent &&
-        run.tileStride == inner->tileStride * inner->extent) {
-      *inner = {inner->extent * run.extent, inner->stride, inner->tileStride, run.cut, inner->extent * run.scale};
-    } else {
-      runs.push_back(run);
-    }
-  }
+  Runs runs = mergeRuns(unmerged);
   if (runs.empty()) {
     const int copies = use == Use::Load ? kMaxPack : 1;
     runs.push_back({copies, 0, 1, 0, copies});
@@ -190,36 +232,7 @@ void Tiling::describe(const loops::Operand& operand, int slot, std::span<const i
   const std::int64_t runBytes = runs[0].extent * operand.size();
   result.runBytes = result.direct && !walk.shared && runBytes % kVectorBytes == 0 ? static_cast<int>(runBytes) : 0;
 
-  // From here on, the first run counts packs, and all scales count elements.
-  for (std::size_t k = 1; k < runs.size(); ++k) runs[k].scale *= pack;
-  const auto distance = [](const Run& run) { return run.stride == 0 ? INT64_MAX : std::abs(run.stride); };
-  if (use != Use::Index) {
-    const Run packed = runs[0];
-    if (pack == 1 || packed.stride != 0)
-      std::ranges::sort(runs, {}, [&](const Run& run) { return std::pair(distance(run), run.tileStride); });
-    Run& moved = *std::ranges::find(runs, packed.tileStride, &Run::tileStride);
-    moved = {ceilDiv<std::int64_t>(packed.extent, pack), packed.stride * pack, packed.tileStride * pack, packed.cut,
-             packed.scale};
-  }
-  walk.rank = static_cast<std::uint8_t>(runs.size());
-  if (use == Use::Index || runs.size() == 1) {
-    walk.stepping = walk.rank - 1;
-    walk.starts = walk.leap = std::min<int>(kThreads, runs.back().extent);
-  } else {
-    const int bytes = pack * operand.size();
-    chooseSteps(runs, bytes == kVectorBytes ? 8 : kWarp, use == Use::Load && bytes < 4 ? kElementsInFlight : 1, walk);
-  }
-  walk.leapElements = Divisor::of(std::int64_t{walk.leap} * pack);
-  for (int k = 0; k < walk.rank; ++k) {
-    const Run& run = runs[k];
-    const auto extent = static_cast<std::uint32_t>(k == walk.stepping && k + 1 < walk.rank ? walk.leap : run.extent);
-    walk.axes[k] = {run.stride,
-                    ceilDiv(std::uint32_t{1} << 31, extent),
-                    static_cast<std::uint16_t>(extent),
-                    static_cast<std::uint16_t>(run.tileStride),
-                    static_cast<std::uint32_t>(run.scale),
-                    static_cast<std::uint8_t>(run.cut)};
-  }
+  describeWalk(runs, operand.size(), use, walk);
 }
 
 }  // namespace tadpole::cuda

@@ -43,7 +43,7 @@ TADPOLE_OP TwoFloats wideLog(const LogParts<float>& parts) {
   const float z = u * u;
   const float cube = z * u;
   const float tail = polynomial(z, 0.000455680273F, 0.00223053183F, 0.0125000381F, 0.0833333332F);
-  const float lead = mulAdd(parts.exponent, kLn2High<float>, u);
+  const auto lead = mulAdd(parts.exponent, kLn2High<float>, u);
   const float leadLow = mulAdd(parts.exponent, kLn2High<float>, -lead) + u;
   const float high = fusedMulAdd(cube, tail, lead);
   const float small = mulAdd(uLow, mulAdd(0.25F, z, 1.0F), mulAdd(parts.exponent, kLn2Low<float>, leadLow));
@@ -56,7 +56,7 @@ struct WideExp {
   std::uint32_t exponent;
 
   TADPOLE_OP explicit WideExp(TwoFloats t) {
-    const float shifted = mulAdd(t.high, static_cast<float>(kLog2E), kRounder<float>);
+    const auto shifted = mulAdd(t.high, static_cast<float>(kLog2E), kRounder<float>);
     const float n = shifted - kRounder<float>;
     const float high = mulAdd(n, -kLn2High<float>, t.high);
     const float low = mulAdd(n, -kLn2Low<float>, t.low);
@@ -93,7 +93,7 @@ TADPOLE_OP float pow(float x, float y) {
   const float limit = base == 0 ? -kInfinity<float> : base;
   const bool regular = (base > 0) & (base < kInfinity<float>);
   const TwoFloats t = TwoFloats{regular ? logarithm.high : limit, logarithm.low}.times(base == 1 ? 0.0F : y);
-  const float bounded = clamp(t.high, -kExpLimit<float>, kExpLimit<float>);
+  const auto bounded = clamp(t.high, -kExpLimit<float>, kExpLimit<float>);
   const WideExp parts({bounded, bounded == t.high ? t.low : 0.0F});
   const float size = scaled(parts.mantissa, parts.exponent);
 

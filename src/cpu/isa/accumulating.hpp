@@ -42,7 +42,7 @@ class Accumulating {
     [[maybe_unused]] const auto used = static_cast<int>(std::min<std::int64_t>(panel.tads, kLanes));
     forEachLine<State, kLanes>(panel, states, [&](std::int64_t tad, Lanes<State, kLanes>& lanes) TADPOLE_INLINED {
       Lines lines{elementOf<T>(panel.x, tad, 0), elementOf<T>(panel.y, tad, 0), panel.x.step, panel.y.step};
-      std::int64_t left = panel.length;
+      std::int64_t left = panel.length;  // NOLINT(misc-const-correctness): short sums take from it
       if constexpr (kSumsShort) {
         while (left >= kFewestForShortSums) {
           const std::int64_t count = std::min(left, kPieceLines);

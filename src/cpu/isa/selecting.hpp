@@ -42,7 +42,7 @@ class Selecting {
     const Panel panel = given;
     Prefetcher prefetcher(panel);
     forEachLine<State, kLanes>(panel, states, [&](std::int64_t tad, Lanes<State, kLanes>& lanes) TADPOLE_INLINED {
-      const Index* positions = elementOf<Index>(panel.y, tad, 0);
+      const auto* positions = elementOf<Index>(panel.y, tad, 0);
       for (std::int64_t first = 0; first < panel.length; first += kMostLines) {
         Leaders leaders;
         leaders.take(constants, elementOf<T>(panel.x, tad, first), panel.x.step,
