@@ -64,7 +64,12 @@ Layout BatchReducer::layoutFor(const ReducePlan& plan, const ReduceKernels& kern
   } else if (tad.extent >= (1 + kernels.slots) * lanes) {
     return Layout::AlongTads;
   }
-  // Short runs. Lanes go across the TADs if there are enough of them, and their elements are not spread far and wide.
+  // Short runs that lie together make a long row.
+  const bool together = plan.tad.rank() > 1 && inputStride(plan.tad[plan.tad.rank() - 2]) < inputStride(kept);
+  if (together && !isColumnwise(plan) && plan.tad.length(plan.tad.rank() - 2, plan.tad.rank()) >= 16 * lanes)
+    return Layout::AlongTads;
+  // Other short runs. Lanes go across the TADs if there are enough of them, and their elements are not spread far and
+  // wide.
   const bool manyTads = 2 * kept.extent >= lanes || (2 * tads >= lanes && plan.tad.length() < 8 * lanes);
   return manyTads || plan.tad.length() < tads ? Layout::AcrossTads : Layout::AlongTads;
 }

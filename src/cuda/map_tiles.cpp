@@ -43,19 +43,21 @@ int transposedInput(const IndexSpace& space) {
 /// Makes the tile long along a transposed input's memory, and gives the rest to the output's. Returns the axes along
 /// which a warp walks down that input.
 AxisSet stretchBothWays(const Axes& axes, int input, std::int64_t elements, Boxes& boxes) {
-  constexpr int kAxesEachWay = kMaxTileRank / 2;
   const auto side = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(std::sqrt(elements))));
   Axes rest = axes;
   AxisSet walked = 0;
-  for (int taken = 0; taken < kAxesEachWay && 2 * boxes.size() <= side; ++taken) {
+  int rank = 0;
+  while (rank < kMaxTileRank / 2 && 2 * boxes.size() <= side) {
     const int axis = fastestAxis(rest, input);
     if (axis < 0) break;
     if (boxes.size() < kWarp) walked |= AxisSet{1} << axis;
     boxes.stretch(axis, side / boxes.size(), kVectorBytes);
     rest[axis].strides[input] = 0;
+    ++rank;
     if (!boxes.spans(axis)) break;
   }
-  for (int axis = axes.rank() - 1; axis >= std::max(0, axes.rank() - kAxesEachWay); --axis) {
+  for (int axis = axes.rank() - 1; axis >= 0; --axis) {
+    if (boxes.extent(axis) == 1 && ++rank > kMaxTileRank) break;
     const std::int64_t most = elements / boxes.size() * boxes.extent(axis);
     if (most >= 2 * boxes.extent(axis)) boxes.stretch(axis, most, axis == axes.rank() - 1 ? kWarp : kMaxPack);
     if (!boxes.spans(axis)) break;
