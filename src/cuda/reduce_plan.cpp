@@ -53,6 +53,12 @@ class ReduceTiles : public TadTiles {
     stretch(kOuter, std::min(elements / along, along == length ? (32 << 10) / inner : kThreads / inner), 2);
   }
 
+  /// Whether a tile would write less than half a sector of z at a time, where z lies otherwise than x.
+  [[nodiscard]] bool scattersZ() const {
+    const int axis = fastestAxis(axes(), kZ);
+    return axis >= 0 && !boxes().spans(axis) && boxes().extent(axis) * plan_->operands[kZ].size() < kSectorBytes / 2;
+  }
+
   Launch describe(ReduceArguments& arguments, Queue queue) const;
 
  private:
@@ -149,7 +155,7 @@ void runPlain(const ReducePlan& plan, Queue queue) {
 bool tryOnePass(const ReducePlan& plan, Queue queue) {
   if (!plan.selects() && plan.step.op.family != ops::Family::Softmax) return false;
   const ReduceTiles tiles(plan, describeGpu(queue.ordinal));
-  if (!tiles.holdsWholeTads()) return false;
+  if (!tiles.holdsWholeTads() || (plan.epilogue && tiles.scattersZ())) return false;
   ReduceArguments arguments;
   const Launch launch = tiles.describe(arguments, queue);
   BUILD_SINGLE_SELECTOR(plan.step.type, T, TADPOLE_REAL_TYPES TADPOLE_WIDE_INTEGER_TYPES,
