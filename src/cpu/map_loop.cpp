@@ -1,6 +1,7 @@
 #include "cpu/map_loop.hpp"
 
 #include <cstring>
+#include <optional>
 
 #include "cpu/threads.hpp"
 
@@ -116,8 +117,9 @@ void runInPanels(const TileProgram& program, const IndexSpace& space, const Exec
     MapLoop loop(program, space, execution, layout.boxes().size(), workspace);
     for (std::int64_t box = begin; box < end; ++box) {
       panels.load(box);
-      const Panels::Source next = panels.sourceOf(std::min(box + 1, end - 1));
-      loop.run(panels.axes(), panels.operands(), 0, panels.axes().length(), {}, execution.streams ? &next : nullptr);
+      std::optional<Panels::Source> next;
+      if (execution.streams) next = panels.sourceOf(std::min(box + 1, end - 1));
+      loop.run(panels.axes(), panels.operands(), 0, panels.axes().length(), {}, next ? &*next : nullptr);
     }
     if (execution.streams) execution.isa->finishStreaming();
   });
