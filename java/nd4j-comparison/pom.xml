@@ -24,6 +24,19 @@
       <artifactId>nd4j-native</artifactId>
       <version>${nd4j.version}</version>
     </dependency>
+    <!-- Maven 3.10 does not resolve these two native libraries through nd4j-native, which fixes their versions. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>openblas</artifactId>
+      <version>0.3.19-1.5.7</version>
+      <classifier>linux-x86_64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>1.5.7</version>
+      <classifier>linux-x86_64</classifier>
+    </dependency>
     <dependency>
       <groupId>org.deeplearning4j</groupId>
       <artifactId>deeplearning4j-nn</artifactId>
