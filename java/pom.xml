@@ -17,15 +17,17 @@
   </modules>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Further warnings that a module turns off, each after a comma. -->
     <lint/>
+    <!-- Further options of Error Prone that a module sets, such as -Xep:CHECK:OFF. -->
+    <errorprone/>
     <argLine/>
     <!-- The checkout, as each module sees it. -->
     <root>${project.basedir}/../..</root>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
-    <junit.version>5.14.2</junit.version>
+    <junit.version>6.1.3</junit.version>
   </properties>
 
   <build>
@@ -34,23 +36,31 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
-          <version>3.5.1</version>
+          <version>3.7.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.2.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
-          <version>3.3.1</version>
+          <version>3.5.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.4.2</version>
+          <version>3.5.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
-          <version>3.8.1</version>
+          <version>3.11.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.5.4</version>
+          <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
             <workingDirectory>${root}</workingDirectory>
@@ -61,8 +71,29 @@
     </pluginManagement>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.7.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>[${maven.compiler.release},)</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>[3.10,)</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.14.0</version>
+        <version>3.16.0</version>
         <configuration>
           <useModulePath>false</useModulePath>
           <showWarnings>true</showWarnings>
@@ -70,13 +101,25 @@
           <compilerArgs>
             <!-- A scope is opened for its effect alone, which "try" would report. -->
             <arg>-Xlint:all,-try,-processing${lint}</arg>
+            <!-- Error Prone needs these two, and the access to javac that .mvn/jvm.config grants. -->
+            <arg>-XDcompilePolicy=simple</arg>
+            <arg>--should-stop=ifError=FLOW</arg>
+            <!-- Records here carry arrays and are never compared, so ArrayRecordComponent has nothing to guard. -->
+            <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF ${errorprone}</arg>
           </compilerArgs>
+          <annotationProcessorPaths>
+            <path>
+              <groupId>com.google.errorprone</groupId>
+              <artifactId>error_prone_core</artifactId>
+              <version>2.53.0</version>
+            </path>
+          </annotationProcessorPaths>
         </configuration>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.5.0</version>
+        <version>3.11.0</version>
         <inherited>false</inherited>
         <configuration>
           <java>
@@ -87,7 +130,7 @@
               <exclude>**/Ops.java</exclude>
             </excludes>
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>2.0.0</version>
             </googleJavaFormat>
             <removeUnusedImports/>
           </java>

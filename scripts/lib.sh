@@ -40,18 +40,27 @@ has_nvcc() { command -v nvcc >/dev/null; }
 
 has_gpu() { has_nvcc && nvidia-smi -L >/dev/null 2>&1; }
 
-install_java() {
-  command -v javac >/dev/null || install_packages default-jdk-headless
-  command -v mvn >/dev/null || install_packages maven
+# is_at_least VERSION TEXT: whether the first number in TEXT is that version or a later one.
+is_at_least() {
+  [[ $2 =~ [0-9]+(\.[0-9]+)* ]] && printf '%s\n' "$1" "${BASH_REMATCH[0]}" | sort --check=quiet --version-sort
 }
 
-# The java of each JDK here from 17 on, but for the one that Maven runs on.
-other_javas() {
-  local java own
-  own=$(realpath "$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java")")
-  for java in $(realpath /usr/lib/jvm/*/bin/java 2>/dev/null | sort --unique); do
-    if [[ $java != "$own" ]] && "$java" --enable-native-access=ALL-UNNAMED --version >/dev/null 2>&1; then echo "$java"; fi
-  done
+# Puts JDK 25 or later on the PATH, from conda-forge if the machine has none, and checks for Maven 3.10 or later.
+# Neither Debian nor conda-forge has that Maven, so the user is told to install it.
+install_java() {
+  if ! is_at_least 25 "$("${JAVA_HOME:+$JAVA_HOME/bin/}javac" --version 2>/dev/null)"; then
+    echo "There is no JDK 25 or later in JAVA_HOME or on the PATH, so the one in scripts/jdk.yml is used." >&2
+    conda_env scripts/jdk.yml build/jdk || {
+      echo "Or install JDK 25 yourself (openjdk-25-jdk-headless on Debian 13), and set JAVA_HOME to it." >&2
+      return 1
+    }
+    export JAVA_HOME=$PWD/build/jdk/lib/jvm
+  fi
+  PATH=${JAVA_HOME:+$JAVA_HOME/bin:}$PATH
+  if ! is_at_least 3.10 "$(mvn --batch-mode --version 2>/dev/null)"; then
+    echo "This needs Maven 3.10 or later. Unpack it from https://maven.apache.org/download.cgi, and put its bin folder first on the PATH." >&2
+    return 1
+  fi
 }
 
 maven() { mvn --batch-mode --no-transfer-progress --file java/pom.xml "$@"; }

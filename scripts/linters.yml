@@ -2,5 +2,5 @@ name: tadpole-linters
 channels:
   - conda-forge
 dependencies:
-  - mypy=1.20.0
+  - mypy=2.3.0
   - ruff=0.16.9

@@ -11,6 +11,7 @@
 
   <properties>
     <lint>,-classfile,-path</lint>
+    <errorprone>-Xep:EnumOrdinal:OFF -Xep:ImmutableEnumChecker:OFF -Xep:ReferenceEquality:OFF -Xep:StringSplitter:OFF -Xep:UnnecessaryLambda:OFF</errorprone>
   </properties>
 
   <dependencies>

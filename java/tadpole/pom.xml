@@ -32,7 +32,7 @@
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
-      <version>2.13.2</version>
+      <version>2.15.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -96,7 +96,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
-        <version>3.3.1</version>
+        <version>3.4.0</version>
         <configuration>
           <excludeResources>true</excludeResources>
         </configuration>
@@ -110,7 +110,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.2</version>
+        <version>3.12.0</version>
         <configuration>
           <doclint>all,-missing</doclint>
           <failOnWarnings>true</failOnWarnings>
@@ -140,6 +140,32 @@
       <build>
         <!-- Its own folder, so that neither jar gets the other's library. -->
         <directory>${project.basedir}/target/cuda</directory>
+        <plugins>
+          <!-- The goal install refuses a project whose only jar has a classifier, and install-file does not. -->
+          <plugin>
+            <artifactId>maven-install-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-install</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>install-cuda</id>
+                <phase>install</phase>
+                <goals>
+                  <goal>install-file</goal>
+                </goals>
+                <configuration>
+                  <file>${project.build.directory}/${project.build.finalName}-${classifier}.jar</file>
+                  <classifier>${classifier}</classifier>
+                  <pomFile>${project.basedir}/pom.xml</pomFile>
+                  <sources>${project.build.directory}/${project.build.finalName}-sources.jar</sources>
+                  <javadoc>${project.build.directory}/${project.build.finalName}-javadoc.jar</javadoc>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
       </build>
     </profile>
   </profiles>

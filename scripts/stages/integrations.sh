@@ -5,10 +5,6 @@ stage_integrations() {
   install_packages "${build_packages[@]}"
   install_java
   # The Javadoc and the tests of the module tadpole belong to the stage java. The others run on the packaged jars.
-  local tests=(-Pintegrations -Dmaven.javadoc.skip -Dsurefire.failIfNoSpecifiedTests=false) java
-  maven package "${tests[@]}" -Dtest='tadpole/comparison/*Test,tadpole/spark/*Test'
-  # On each other JDK, the tests that start ND4J, DL4J and Spark.
-  for java in $(other_javas); do
-    maven package "${tests[@]}" -Djvm="$java" -Dtest='EverydayCallsTest,ConversionTest,TrainingTest#theDigits*,KMeansTest'
-  done
+  maven package -Pintegrations -Dmaven.javadoc.skip -Dsurefire.failIfNoSpecifiedTests=false \
+    -Dtest='tadpole/comparison/*Test,tadpole/spark/*Test'
 }

@@ -31,10 +31,6 @@ stage_java() {
   build/test/tests/matrix_dump build/matrix.jsonl
   maven install -Dtadpole.matrix=build/matrix.jsonl -DargLine=-Xcheck:jni | tee build/java.log
   ! grep -rE 'WARNING( in native method|: JNI)' build/java.log java/tadpole/target/surefire-reports || fail "-Xcheck:jni warns"
-  local java
-  for java in $(other_javas); do
-    maven --projects tadpole surefire:test -Dtadpole.matrix=build/matrix.jsonl -Djvm="$java"
-  done
   check_jar java/tadpole/target/tadpole-*[0-9].jar
   check_example_project
   scripts/demo --java | grep -F '0,   0,  32, 366, 268,  40'

@@ -142,7 +142,7 @@ public final class NDArray
     return make(
         () -> Native.wrap(rest, type.code, requireNonNull(shape)),
         Device.HOST,
-        () -> Reference.reachabilityFence(rest));
+        () -> requireNonNull(rest));
   }
 
   /** {@return the array in a NumPy .npy file} */
@@ -321,9 +321,12 @@ public final class NDArray
   }
 
   void release() {
-    handle.release();
-    // The Cleaner must not run while the call that acquired the handle does.
-    Reference.reachabilityFence(this);
+    try {
+      handle.release();
+    } finally {
+      // The Cleaner must not run while the call that acquired the handle does.
+      Reference.reachabilityFence(this);
+    }
   }
 
   <T> T query(LongFunction<T> call) {
@@ -430,7 +433,7 @@ public final class NDArray
   }
 
   private static byte[] nameOf(Path file) {
-    if (file.getFileSystem() != FileSystems.getDefault()) {
+    if (!file.getFileSystem().equals(FileSystems.getDefault())) {
       throw new IllegalArgumentException(file + " is not on the default file system");
     }
     return file.toString().getBytes(Charset.forName(System.getProperty("native.encoding")));

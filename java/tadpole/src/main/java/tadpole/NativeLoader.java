@@ -18,6 +18,7 @@ final class NativeLoader {
 
   private NativeLoader() {}
 
+  @SuppressWarnings("restricted") // docs/java.md names the option that permits native code.
   static void load() {
     String os = System.getProperty("os.name");
     String arch = System.getProperty("os.arch").replace("amd64", "x86_64");

@@ -59,7 +59,7 @@ public final class KMeans {
             blocks,
             x ->
                 new NDArray[] {
-                  NDArray.full(DataType.DOUBLE, x.shape()[0]), x.astype(DataType.DOUBLE).sum(0)
+                  NDArray.full(DataType.DOUBLE, (double) x.shape()[0]), x.astype(DataType.DOUBLE).sum(0)
                 });
     NDArray mean = totals[1].div(totals[0]);
     NDArray deviation =

@@ -1,0 +1,5 @@
+name: tadpole-jdk
+channels:
+  - conda-forge
+dependencies:
+  - openjdk=25
