@@ -42,11 +42,10 @@ final class Calls {
   static NDArray fresh(
       int family, int op, NDArray x, NDArray y, long[] dimensions, double[] params) {
     NDArray z =
-        x.derive(
-            first ->
-                y == null
-                    ? Native.newResult(family, op, first, 0, dimensions)
-                    : y.query(second -> Native.newResult(family, op, first, second, dimensions)));
+        x.derive(first ->
+            y == null
+                ? Native.newResult(family, op, first, 0, dimensions)
+                : y.query(second -> Native.newResult(family, op, first, second, dimensions)));
     return z.filledBy(output -> into(family, op, x, y, output, dimensions, params));
   }
 

@@ -54,8 +54,8 @@ final class Formatter {
         frame.append("...").append(separator);
         index = extent - EDGE;
       }
-      try (NDArray part = array.select(0, index)) {
-        append(part, depth + 1);
+      try (Scope _ = Scope.open()) {
+        append(array.select(0, index), depth + 1);
       }
     }
     frame.append(']');

@@ -14,10 +14,9 @@ public final class Loan implements AutoCloseable {
           "the array is on " + array.device() + "; move it with to(Device.HOST)");
     }
     share =
-        array.query(
-            handle ->
-                NDArray.makeOutsideScopes(
-                    () -> ForeignNative.share(handle), Device.HOST, array.lender()));
+        array.query(handle ->
+            NDArray.makeOutsideScopes(
+                () -> ForeignNative.share(handle), Device.HOST, array.lender()));
   }
 
   /** {@return the address of the element whose coordinates are all 0} */

@@ -16,6 +16,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.LongUnaryOperator;
@@ -29,13 +30,16 @@ import java.util.function.LongUnaryOperator;
  * number of threads may use an array at once; a use after {@link #close} throws {@link
  * IllegalStateException}.
  *
+ * <p>An array is not {@link AutoCloseable}, because frameworks such as Spark close every such
+ * object that they drop, even one that is still in use elsewhere. In a try statement, use a {@link
+ * Scope}.
+ *
  * <p>Java's serialisation and Kryo write an array as the bytes of a .npy file, of less than 2 GiB.
  * It comes back dense, on the host and outside any scope.
  */
 // The JVM skips this annotation where there is no Kryo.
 @DefaultSerializer(JavaSerializer.class)
-public final class NDArray
-    implements AutoCloseable, Serializable, Arithmetic, Functions, Reductions, Transfers {
+public final class NDArray implements Serializable, Arithmetic, Functions, Reductions, Transfers {
   @Serial private static final long serialVersionUID = 1L;
 
   private final transient Handle handle;
@@ -84,9 +88,7 @@ public final class NDArray
 
   /** {@return the vector 0, 1, ..., count - 1} */
   public static NDArray arange(DataType type, long count) {
-    try (NDArray exact = sequence(DataType.DOUBLE, count, 0, 0, 1)) {
-      return exact.astype(type);
-    }
+    return sequence(DataType.DOUBLE, count, 0, 0, 1).closeAfter(exact -> exact.astype(type));
   }
 
   /** {@return a vector of floats, evenly spaced from first to last} */
@@ -165,11 +167,10 @@ public final class NDArray
 
   /** Writes a NumPy .npy file. If that fails, a file that was there stays whole. */
   public void save(Path file) {
-    query(
-        array -> {
-          Native.save(array, nameOf(file));
-          return null;
-        });
+    query(array -> {
+      Native.save(array, nameOf(file));
+      return null;
+    });
   }
 
   /** {@return the type of the elements} */
@@ -269,9 +270,10 @@ public final class NDArray
    * {@return this array, set to the elements of a source that has this shape or broadcasts to it}
    */
   public NDArray assign(NDArray source) {
-    try (NDArray repeated = source.broadcastTo(shape())) {
-      return NativeOps.execTransformAny(Ops.TransformAny.Assign, repeated, this);
-    }
+    return source
+        .broadcastTo(shape())
+        .closeAfter(
+            repeated -> NativeOps.execTransformAny(Ops.TransformAny.Assign, repeated, this));
   }
 
   /** {@return this array, with one value everywhere} */
@@ -295,7 +297,6 @@ public final class NDArray
    * @throws IllegalStateException if another thread's call is using this array, which then stays
    *     open
    */
-  @Override
   public void close() {
     handle.close();
     cleanable.clean();
@@ -358,26 +359,32 @@ public final class NDArray
     }
   }
 
+  /** Passes this temporary array to a function, and closes it whatever happens. */
+  <T> T closeAfter(Function<NDArray, T> use) {
+    try {
+      return use.apply(this);
+    } finally {
+      close();
+    }
+  }
+
   <T> T read(T elements, DataType elementType) {
-    return query(
-        array -> {
-          Native.read(array, requireNonNull(elements), elementType.code);
-          return elements;
-        });
+    return query(array -> {
+      Native.read(array, requireNonNull(elements), elementType.code);
+      return elements;
+    });
   }
 
   NDArray write(Object elements, DataType elementType) {
-    return query(
-        array -> {
-          Native.write(array, requireNonNull(elements), elementType.code);
-          return this;
-        });
+    return query(array -> {
+      Native.write(array, requireNonNull(elements), elementType.code);
+      return this;
+    });
   }
 
   private NDArray fillWith(Object oneElement, DataType elementType) {
-    try (NDArray value = empty(device, elementType)) {
-      return assign(value.write(oneElement, elementType));
-    }
+    return empty(device, elementType)
+        .closeAfter(value -> assign(value.write(oneElement, elementType)));
   }
 
   private long[] descriptor() {
@@ -426,10 +433,9 @@ public final class NDArray
   private static NDArray sequence(
       DataType type, long count, double first, double last, double step) {
     return empty(type, count)
-        .filledBy(
-            z ->
-                NativeOps.execRandom(
-                    Ops.Random.Linspace, new Generator(0), null, null, z, first, last, step));
+        .filledBy(z ->
+            NativeOps.execRandom(
+                Ops.Random.Linspace, new Generator(0), null, null, z, first, last, step));
   }
 
   private static byte[] nameOf(Path file) {

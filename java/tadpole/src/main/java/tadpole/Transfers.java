@@ -112,31 +112,23 @@ public sealed interface Transfers permits NDArray {
 
   /** {@return one element; negative coordinates count from the end} */
   default double getDouble(long... coordinates) {
-    try (NDArray element = element(coordinates)) {
-      return element.toDoubleArray()[0];
-    }
+    return element(coordinates).closeAfter(NDArray::toDoubleArray)[0];
   }
 
   /** {@return one element; negative coordinates count from the end} */
   default long getLong(long... coordinates) {
-    try (NDArray element = element(coordinates)) {
-      return element.toLongArray()[0];
-    }
+    return element(coordinates).closeAfter(NDArray::toLongArray)[0];
   }
 
   /** {@return this array, with one element set} */
   default NDArray setDouble(double value, long... coordinates) {
-    try (NDArray element = element(coordinates)) {
-      element.fill(value);
-    }
+    element(coordinates).closeAfter(element -> element.fill(value));
     return self();
   }
 
   /** {@return this array, with one element set} */
   default NDArray setLong(long value, long... coordinates) {
-    try (NDArray element = element(coordinates)) {
-      element.fill(value);
-    }
+    element(coordinates).closeAfter(element -> element.fill(value));
     return self();
   }
 

@@ -57,13 +57,12 @@ class ChainTest {
             (x, y) -> (x > y ? x : -y) + truth(x <= 2) + truth(x.equals(y)),
             (x, y) -> x.mul(2.5).astype(DataType.INT32).add(x.lt(y)).add(x.gte(2)),
             (x, y) -> Math.floor(2.5 * x) + truth(x < y) + truth(x >= 2));
-    formulas.forEach(
-        (chained, plain) -> {
-          double[] actual = evaluate(device, chained, 2, 3);
-          for (int i = 0; i < X.length; i++) {
-            assertEquals(plain.apply(X[i], Y[i % 3]), actual[i], 1e-14);
-          }
-        });
+    formulas.forEach((chained, plain) -> {
+      double[] actual = evaluate(device, chained, 2, 3);
+      for (int i = 0; i < X.length; i++) {
+        assertEquals(plain.apply(X[i], Y[i % 3]), actual[i], 1e-14);
+      }
+    });
   }
 
   @ParameterizedTest
@@ -84,9 +83,8 @@ class ChainTest {
             new double[] {19.0 / 6, 7.875},
             x -> x.dot(x.isMax(1), 1).mul(x.softmax(1).sum(1)),
             new double[] {3, 4});
-    results.forEach(
-        (formula, wanted) ->
-            assertArrayEquals(wanted, evaluate(device, (x, y) -> formula.apply(x), 2), 1e-14));
+    results.forEach((formula, wanted) ->
+        assertArrayEquals(wanted, evaluate(device, (x, y) -> formula.apply(x), 2), 1e-14));
   }
 
   @ParameterizedTest

@@ -80,8 +80,8 @@ class ForeignTest {
             throw new IllegalStateException("gone");
           }
         };
-    try (NDArray borrowed = lender.lend(matrix);
-        NDArray row = borrowed.select(0, 1)) {
+    try (Scope _ = Scope.open()) {
+      NDArray row = lender.lend(matrix).select(0, 1);
       memory.close();
       assertArrayEquals(new float[] {2, 4}, row.toFloatArray());
       gone.set(true);

@@ -67,14 +67,14 @@ class LifetimeTest {
   void theCollectorLeavesArraysAloneDuringACall() {
     AtomicBoolean done = new AtomicBoolean();
     CompletableFuture<Void> collector =
-        CompletableFuture.runAsync(
-            () -> {
-              while (!done.get()) {
-                System.gc();
-                LockSupport.parkNanos(1_000_000);
-              }
-            });
-    try (NDArray total = NDArray.empty(FLOAT32)) {
+        CompletableFuture.runAsync(() -> {
+          while (!done.get()) {
+            System.gc();
+            LockSupport.parkNanos(1_000_000);
+          }
+        });
+    NDArray total = NDArray.empty(FLOAT32);
+    try {
       for (int round = 0; round < 2000; round++) {
         assertEquals(
             2000, NDArray.full(FLOAT32, 2, 200, 1000).select(0, 150).sum(total).getDouble());
@@ -87,6 +87,7 @@ class LifetimeTest {
                 .getDouble());
       }
     } finally {
+      total.close();
       done.set(true);
       collector.join();
     }
@@ -98,22 +99,21 @@ class LifetimeTest {
       NDArray array = NDArray.ones(FLOAT32, 100_000);
       CountDownLatch started = new CountDownLatch(1);
       CompletableFuture<IllegalStateException> user =
-          CompletableFuture.supplyAsync(
-              () ->
-                  assertThrows(
-                      IllegalStateException.class,
-                      () -> {
-                        for (int call = 1; ; call++) {
-                          started.countDown();
-                          if (call % 20 == 0) {
-                            // Without a pause, a close may take seconds to fall between two calls.
-                            LockSupport.parkNanos(100_000);
-                          }
-                          try (NDArray total = array.sum()) {
-                            assertEquals(100_000, total.getDouble());
-                          }
-                        }
-                      }));
+          CompletableFuture.supplyAsync(() ->
+              assertThrows(
+                  IllegalStateException.class,
+                  () -> {
+                    for (int call = 1; ; call++) {
+                      started.countDown();
+                      if (call % 20 == 0) {
+                        // Without a pause, a close may take seconds to fall between two calls.
+                        LockSupport.parkNanos(100_000);
+                      }
+                      try (Scope _ = Scope.open()) {
+                        assertEquals(100_000, array.sum().getDouble());
+                      }
+                    }
+                  }));
       started.await();
       while (!array.isClosed()) {
         try {

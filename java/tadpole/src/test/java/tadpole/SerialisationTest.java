@@ -127,11 +127,13 @@ class SerialisationTest {
 
   /** Closes the copy. */
   private static void assertSameArray(NDArray expected, NDArray copy) {
-    try (copy) {
+    try {
       assertEquals(expected.type(), copy.type());
       assertEquals(Device.HOST, copy.device());
       assertArrayEquals(expected.shape(), copy.shape());
       assertArrayEquals(expected.toDoubleArray(), copy.toDoubleArray());
+    } finally {
+      copy.close();
     }
   }
 

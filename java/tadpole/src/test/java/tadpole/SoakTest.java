@@ -71,10 +71,9 @@ class SoakTest {
   private static void playOnNewThreads(int phase) {
     CompletableFuture.allOf(
             IntStream.range(0, THREADS)
-                .mapToObj(
-                    thread ->
-                        CompletableFuture.runAsync(
-                            () -> play(phase * THREADS + thread), task -> new Thread(task).start()))
+                .mapToObj(thread ->
+                    CompletableFuture.runAsync(
+                        () -> play(phase * THREADS + thread), task -> new Thread(task).start()))
                 .toArray(CompletableFuture[]::new))
         .join();
   }

@@ -4,6 +4,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import tadpole.DataType;
 import tadpole.NDArray;
+import tadpole.Scope;
 
 /** Plain loops over float[], for a few dense workloads. */
 final class LoopSubject implements Subject {
@@ -15,7 +16,8 @@ final class LoopSubject implements Subject {
   LoopSubject(Workload workload) {
     long[] shape = workload.inputs().get(0).shape();
     float[] x;
-    try (NDArray values = NDArray.empty(DataType.FLOAT32, shape)) {
+    try (Scope _ = Scope.open()) {
+      NDArray values = NDArray.empty(DataType.FLOAT32, shape);
       x = Workload.fill(values, 0).toFloatArray();
     }
     float[] y = x.clone();

@@ -31,6 +31,7 @@ import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.indexing.INDArrayIndex;
 import org.nd4j.linalg.indexing.NDArrayIndex;
 import tadpole.NDArray;
+import tadpole.Scope;
 
 final class Nd4jSubject implements Subject {
   private final List<INDArray> owned = new ArrayList<>();
@@ -45,7 +46,8 @@ final class Nd4jSubject implements Subject {
     for (Workload.Input input : workload.inputs()) {
       INDArray array = Nd4j.createUninitialized(type, input.shape());
       owned.add(array);
-      try (NDArray memory = NDArray.wrap(memoryOf(array), workload.inputType(), input.shape())) {
+      try (Scope _ = Scope.open()) {
+        NDArray memory = NDArray.wrap(memoryOf(array), workload.inputType(), input.shape());
         Workload.fill(memory, inputs.size());
       }
       INDArrayIndex[] slices =

@@ -44,7 +44,8 @@ final class TadpoleSubject implements Subject {
 
   @Override
   public void intoNewArray() {
-    try (NDArray z = NDArray.empty(outputType, outputShape)) {
+    try (Scope _ = Scope.open()) {
+      NDArray z = NDArray.empty(outputType, outputShape);
       call.accept(z);
     }
   }

@@ -125,24 +125,23 @@ public final class UnderNd4j {
 
   /** Means over as many calls as fill the time. */
   private static Times time(Engine engine, Subject subject, Neighbour neighbour, long nanos) {
-    return engine.run(
-        () -> {
-          long start = System.nanoTime();
-          long end = start;
-          long inCalls = 0;
-          long calls = 0;
-          for (; end - start < nanos; calls++) {
-            long before = end;
-            if (neighbour.op != null) {
-              neighbour.op.run();
-              before = System.nanoTime();
-            }
-            subject.intoGivenOutput();
-            end = System.nanoTime();
-            inCalls += end - before;
-          }
-          return new Times(inCalls / 1e3 / calls, (end - start) / 1e3 / calls);
-        });
+    return engine.run(() -> {
+      long start = System.nanoTime();
+      long end = start;
+      long inCalls = 0;
+      long calls = 0;
+      for (; end - start < nanos; calls++) {
+        long before = end;
+        if (neighbour.op != null) {
+          neighbour.op.run();
+          before = System.nanoTime();
+        }
+        subject.intoGivenOutput();
+        end = System.nanoTime();
+        inCalls += end - before;
+      }
+      return new Times(inCalls / 1e3 / calls, (end - start) / 1e3 / calls);
+    });
   }
 
   private static Times medianOf(Times[] rounds) {

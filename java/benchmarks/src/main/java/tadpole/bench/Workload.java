@@ -12,6 +12,7 @@ import java.util.stream.LongStream;
 import tadpole.DataType;
 import tadpole.Generator;
 import tadpole.NDArray;
+import tadpole.Scope;
 
 /** A row of bench/workloads.tsv, at one size. {@code scalar} is null unless y is a number. */
 record Workload(
@@ -57,9 +58,8 @@ record Workload(
       return Files.readAllLines(Path.of("bench/workloads.tsv")).stream()
           .skip(1)
           .map(line -> parse(line.split("\t", -1), size))
-          .filter(
-              workload ->
-                  Arrays.stream(workload.inputs.get(0).shape).allMatch(extent -> extent > 0))
+          .filter(workload ->
+              Arrays.stream(workload.inputs.get(0).shape).allMatch(extent -> extent > 0))
           .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -74,7 +74,8 @@ record Workload(
    * Gives input {@code index} the same values in every library: in (0, 1), or 0 to 99 for integers.
    */
   static NDArray fill(NDArray array, int index) {
-    try (NDArray values = NDArray.empty(DataType.FLOAT32, array.shape())) {
+    try (Scope _ = Scope.open()) {
+      NDArray values = NDArray.empty(DataType.FLOAT32, array.shape());
       return array.assign(
           new Generator(index).fillUniform(values, 0.005, array.type().isFloat() ? 1 : 100));
     }
@@ -85,10 +86,9 @@ record Workload(
       return x;
     }
     return LongStream.range(0, x.length)
-        .filter(
-            axis ->
-                dimensions.length > 0
-                    && Arrays.stream(dimensions).noneMatch(reduced -> reduced == axis))
+        .filter(axis ->
+            dimensions.length > 0
+                && Arrays.stream(dimensions).noneMatch(reduced -> reduced == axis))
         .map(axis -> x[(int) axis])
         .toArray();
   }
@@ -99,18 +99,17 @@ record Workload(
         ARRAY
             .matcher(columns[5])
             .results()
-            .map(
-                match -> {
-                  long[] shape = numbers(match.group(1), size);
-                  long[] order =
-                      match.group(3) != null
-                          ? new long[] {1, 0}
-                          : LongStream.range(0, shape.length).toArray();
-                  return new Input(
-                      shape,
-                      slices(match.group(2), shape),
-                      match.group(4) != null ? numbers(match.group(4), size) : order);
-                })
+            .map(match -> {
+              long[] shape = numbers(match.group(1), size);
+              long[] order =
+                  match.group(3) != null
+                      ? new long[] {1, 0}
+                      : LongStream.range(0, shape.length).toArray();
+              return new Input(
+                  shape,
+                  slices(match.group(2), shape),
+                  match.group(4) != null ? numbers(match.group(4), size) : order);
+            })
             .toList();
     Double scalar =
         columns[2].startsWith("scalar") ? Double.valueOf(columns[5].replaceAll(".*, ", "")) : null;
@@ -135,12 +134,11 @@ record Workload(
   private static long[] numbers(String list, long size) {
     return Arrays.stream(list.replace("2*N", "" + 2 * size).replace("N", "" + size).split(", ?"))
         .filter(text -> !text.isEmpty())
-        .mapToLong(
-            text ->
-                Arrays.stream(text.split("//"))
-                    .mapToLong(Long::parseLong)
-                    .reduce((a, b) -> a / b)
-                    .orElseThrow())
+        .mapToLong(text ->
+            Arrays.stream(text.split("//"))
+                .mapToLong(Long::parseLong)
+                .reduce((a, b) -> a / b)
+                .orElseThrow())
         .toArray();
   }
 

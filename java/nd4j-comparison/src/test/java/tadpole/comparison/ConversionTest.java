@@ -80,7 +80,8 @@ class ConversionTest {
     long bytes = 1 << 24;
     long before = Tadpole.hostBytesInUse();
     INDArray row;
-    try (NDArray ours = NDArray.full(tadpole.DataType.INT8, 3, bytes / 4, 4)) {
+    try (Scope _ = Scope.open()) {
+      NDArray ours = NDArray.full(tadpole.DataType.INT8, 3, bytes / 4, 4);
       row = Nd4jArrays.toNd4j(ours).getRow(5);
     }
     assertFalse(freedBelow(before + bytes / 2, 3));
@@ -91,7 +92,8 @@ class ConversionTest {
 
   @Test
   void borrowedMemoryOutlivesTheLastReferenceToTheINDArray() throws InterruptedException {
-    try (NDArray ours = Nd4jArrays.toTadpole(Nd4j.ones(1 << 23))) {
+    try (Scope _ = Scope.open()) {
+      NDArray ours = Nd4jArrays.toTadpole(Nd4j.ones(1 << 23));
       freedBelow(0, 3);
       assertEquals(1, ours.getDouble(-1));
     }

@@ -213,12 +213,11 @@ class EverydayCallsTest {
   void servesManyThreadsAndMoreShapesThanItsCacheHolds() {
     IntStream.range(1, 20_000)
         .parallel()
-        .forEach(
-            n -> {
-              INDArray x = Nd4j.ones(DataType.INT32, 1 + n % 150, 1 + n / 150);
-              assertEquals(
-                  (1 + n % 150) * (1 + n / 150) * 3, x.transpose().muli(3).sumNumber().intValue());
-            });
+        .forEach(n -> {
+          INDArray x = Nd4j.ones(DataType.INT32, 1 + n % 150, 1 + n / 150);
+          assertEquals(
+              (1 + n % 150) * (1 + n / 150) * 3, x.transpose().muli(3).sumNumber().intValue());
+        });
   }
 
   private static <T> Stream<DynamicTest> tests(Map<String, T> calls, ThrowingConsumer<T> check) {

@@ -87,12 +87,11 @@ class LegacyOpsTest {
           for (Object[] params : paramsOf(row, type)) {
             Trial.difference(
                     values, tolerance, trial -> run(trial, row, type, result, form, params))
-                .ifPresent(
-                    difference ->
-                        found.add(
-                            "\n%s, %s to %s %s, params %s: %s"
-                                .formatted(
-                                    row, type, result, form, Arrays.toString(params), difference)));
+                .ifPresent(difference ->
+                    found.add(
+                        "\n%s, %s to %s %s, params %s: %s"
+                            .formatted(
+                                row, type, result, form, Arrays.toString(params), difference)));
           }
         }
       }
@@ -175,9 +174,8 @@ class LegacyOpsTest {
 
   private static long[] extents(int[] axes, boolean spanned) {
     return IntStream.range(0, SHAPE.length)
-        .filter(
-            axis ->
-                spanned == (axes == ALL || Arrays.stream(axes).anyMatch(given -> given == axis)))
+        .filter(axis ->
+            spanned == (axes == ALL || Arrays.stream(axes).anyMatch(given -> given == axis)))
         .mapToLong(axis -> SHAPE[axis])
         .toArray();
   }

@@ -346,12 +346,10 @@ class NamedOpsTest {
 
   private void compare(String name, DataType type, Object form, Values values, Trial.Code code) {
     Trial.difference(Departures.avoided(values, name, type), Departures.tolerance(name, type), code)
-        .ifPresent(
-            difference ->
-                differences.add(
-                    "\n%s, %s %s: %s"
-                        .formatted(
-                            name, type, Arrays.deepToString(new Object[] {form}), difference)));
+        .ifPresent(difference ->
+            differences.add(
+                "\n%s, %s %s: %s"
+                    .formatted(name, type, Arrays.deepToString(new Object[] {form}), difference)));
   }
 
   /** ND4J refuses BFLOAT16 in some ops. */

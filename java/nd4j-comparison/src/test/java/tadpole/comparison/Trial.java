@@ -110,7 +110,8 @@ final class Trial {
     assertArrayEquals(shape, view.array().shape());
     double[] elements = new double[(int) view.parent().length()];
     Arrays.setAll(elements, k -> source.next(random, type));
-    try (NDArray parent = Nd4jArrays.toTadpole(view.parent())) {
+    try (Scope _ = Scope.open()) {
+      NDArray parent = Nd4jArrays.toTadpole(view.parent());
       parent.copyFrom(elements);
     }
     watched.add(view.parent());

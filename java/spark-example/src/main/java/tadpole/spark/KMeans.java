@@ -34,8 +34,8 @@ public final class KMeans {
     }
     SparkConf settings =
         new SparkConf().setAppName("k-means").setIfMissing("spark.master", "local[*]");
-    try (JavaSparkContext spark = new JavaSparkContext(settings);
-        NDArray data = NDArray.load(Path.of(args[0]))) {
+    try (JavaSparkContext spark = new JavaSparkContext(settings)) {
+      NDArray data = NDArray.load(Path.of(args[0]));
       Clusters clusters =
           fit(standardised(distribute(spark, data, 8)), Integer.parseInt(args[1]), 10);
       System.out.println(clusters.centres() + "\ninertia " + clusters.inertia());
@@ -59,7 +59,8 @@ public final class KMeans {
             blocks,
             x ->
                 new NDArray[] {
-                  NDArray.full(DataType.DOUBLE, (double) x.shape()[0]), x.astype(DataType.DOUBLE).sum(0)
+                  NDArray.full(DataType.DOUBLE, (double) x.shape()[0]),
+                  x.astype(DataType.DOUBLE).sum(0)
                 });
     NDArray mean = totals[1].div(totals[0]);
     NDArray deviation =
@@ -81,8 +82,7 @@ public final class KMeans {
     }
     double inertia = Double.NaN;
     for (int step = 0; step < steps; step++) {
-      // Spark closes a broadcast value when it drops it, on the driver too.
-      Broadcast<NDArray> shared = spark.broadcast(centres.copy());
+      Broadcast<NDArray> shared = spark.broadcast(centres);
       NDArray[] totals = total(blocks, x -> assign(x, shared.value()));
       shared.destroy();
       try (Scope scope = Scope.open()) {
@@ -121,9 +121,8 @@ public final class KMeans {
       return terms;
     }
     for (int k = 0; k < terms.length; k++) {
-      try (NDArray term = terms[k]) {
-        sums[k].addi(term);
-      }
+      sums[k].addi(terms[k]);
+      terms[k].close();
     }
     return sums;
   }

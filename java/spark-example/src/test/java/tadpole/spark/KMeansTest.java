@@ -26,8 +26,8 @@ class KMeansTest {
   @ParameterizedTest
   @ValueSource(strings = {"JavaSerializer", "KryoSerializer"})
   void twoExecutorsGiveTheResultOfOneMachine(String serializer) throws IOException {
-    try (JavaSparkContext spark = twoExecutors(serializer);
-        NDArray digits = NDArray.load(Path.of("data/digits.npy"))) {
+    try (JavaSparkContext spark = twoExecutors(serializer)) {
+      NDArray digits = NDArray.load(Path.of("data/digits.npy"));
       JavaRDD<NDArray> blocks = KMeans.distribute(spark, digits, 8);
       assertEquals(Set.of(1), threadCounts(blocks), "OMP_NUM_THREADS sets the default");
 

@@ -39,20 +39,18 @@ final class Gradients {
         times((call, job, x) -> job.scalar(Ops.Scalar.ELUDerivative, x, call.real(0, 1), null)));
     rules.put(
         "lrelu_bp",
-        times(
-            (call, job, x) ->
-                job.scalar(Ops.Scalar.LeakyRELUDerivative, x, call.real(0, LEAK), null)));
+        times((call, job, x) ->
+            job.scalar(Ops.Scalar.LeakyRELUDerivative, x, call.real(0, LEAK), null)));
     // ND4J ignores the cutoff that these two are given.
     rules.put("relu_bp", where((call, job, x) -> above(job, x, 0)));
     rules.put(
         "relu6_bp",
-        where(
-            (call, job, x) ->
-                job.pairwise(
-                    Ops.Pairwise.Multiply,
-                    above(job, x, 0),
-                    above(job, job.scalar(Ops.Scalar.ReverseSubtract, x, 6, null), 0),
-                    null)));
+        where((call, job, x) ->
+            job.pairwise(
+                Ops.Pairwise.Multiply,
+                above(job, x, 0),
+                above(job, job.scalar(Ops.Scalar.ReverseSubtract, x, 6, null), 0),
+                null)));
     NamedOps.Rule softmax = rule(Gradients::softmax);
     // The axis must mean the same in g as in x.
     rules.put(
@@ -76,17 +74,14 @@ final class Gradients {
   }
 
   private static NamedOps.Rule times(Factor derivative) {
-    return rule(
-        (call, job, x, g, z) ->
-            job.pairwise(Ops.Pairwise.Multiply, derivative.of(call, job, x), g, z));
+    return rule((call, job, x, g, z) ->
+        job.pairwise(Ops.Pairwise.Multiply, derivative.of(call, job, x), g, z));
   }
 
   /** g where the mask is 1, and 0 elsewhere. A product would let a g that is not finite through. */
   private static NamedOps.Rule where(Factor mask) {
-    return rule(
-        (call, job, x, g, z) ->
-            job.pairwise(
-                Ops.Pairwise.CompareAndReplace, mask.of(call, job, x), g, z, WHERE_POSITIVE));
+    return rule((call, job, x, g, z) ->
+        job.pairwise(Ops.Pairwise.CompareAndReplace, mask.of(call, job, x), g, z, WHERE_POSITIVE));
   }
 
   private static ForeignArray above(Job job, ForeignArray x, double limit) {
