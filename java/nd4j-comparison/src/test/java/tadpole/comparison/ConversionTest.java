@@ -6,13 +6,25 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.memory.MemoryWorkspace;
+import org.nd4j.linalg.api.memory.abstracts.Nd4jWorkspace;
+import org.nd4j.linalg.api.memory.conf.WorkspaceConfiguration;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.dataset.AsyncDataSetIterator;
+import org.nd4j.linalg.dataset.DataSet;
+import org.nd4j.linalg.dataset.ViewIterator;
+import org.nd4j.linalg.dataset.api.iterator.DataSetIterator;
 import org.nd4j.linalg.factory.Nd4j;
+import org.nd4j.linalg.indexing.NDArrayIndex;
 import tadpole.NDArray;
 import tadpole.Scope;
 import tadpole.Tadpole;
@@ -114,6 +126,81 @@ class ConversionTest {
         assertEquals(4, inWorkspace.sum().getDouble());
       }
       assertThrows(IllegalStateException.class, inWorkspace::sum);
+    }
+  }
+
+  @Test
+  void aPrefetchedBatchKeepsItsElements() {
+    int batches = 60;
+    long length = 1 << 18;
+    INDArray features = Nd4j.arange(batches).reshape(batches, 1).broadcast(batches, length);
+    DataSetIterator rows = new ViewIterator(new DataSet(features, features), 1);
+    // Only what is allocated while a batch is fetched lies in the iterator's workspace.
+    rows.setPreProcessor(batch -> batch.setFeatures(batch.getFeatures().dup()));
+    AsyncDataSetIterator prefetched = new AsyncDataSetIterator(rows, 2);
+    try (Scope _ = Scope.open()) {
+      List<NDArray> kept = new ArrayList<>();
+      INDArray last = null;
+      while (prefetched.hasNext()) {
+        last = prefetched.next().getFeatures();
+        assertTrue(last.isAttached());
+        kept.add(Nd4jArrays.toTadpole(last));
+      }
+      assertEquals(batches, kept.size());
+      assertEquals(1, kept.get(1).mean().getDouble(), "after later batches");
+      prefetched.shutdown();
+      for (int k = 0; k < batches; k++) {
+        assertEquals(k, kept.get(k).mean().getDouble(), "after the workspace is freed");
+      }
+      INDArray freed = last;
+      assertThrows(IllegalStateException.class, () -> Nd4jArrays.toTadpole(freed));
+    }
+  }
+
+  /** A workspace of size 0 spills the array, and the larger one holds it in its block. */
+  @ParameterizedTest
+  @CsvSource({"destroy,0", "destroy,4096", "reset,4096", "destroy and refill,0"})
+  void aUseAfterAnOpenWorkspaceHasLetGoThrows(String how, long size) {
+    WorkspaceConfiguration sized = WorkspaceConfiguration.builder().initialSize(size).build();
+    try (Scope _ = Scope.open();
+        MemoryWorkspace workspace =
+            Nd4j.getWorkspaceManager().getAndActivateWorkspace(sized, how + size)) {
+      NDArray lent = Nd4jArrays.toTadpole(Nd4j.ones(3, 4));
+      Nd4j.zeros(1 << 12);
+      assertEquals(12, lent.sum().getDouble());
+      if (how.equals("reset")) {
+        ((Nd4jWorkspace) workspace).reset();
+      } else {
+        workspace.destroyWorkspace();
+      }
+      if (how.endsWith("refill")) {
+        IntStream.range(0, 4).forEach(_ -> Nd4j.zeros(3, 4));
+      }
+      assertThrows(IllegalStateException.class, lent::sum);
+    }
+  }
+
+  @Test
+  void aUseAfterTheBufferHasMovedThrows() {
+    List<Consumer<INDArray>> moves =
+        List.of(
+            parent -> parent.data().reallocate(1 << 20),
+            parent -> parent.data().close(),
+            INDArray::close);
+    try (Scope _ = Scope.open()) {
+      for (Consumer<INDArray> move : moves) {
+        INDArray parent = Nd4j.ones(4, 4);
+        NDArray whole = Nd4jArrays.toTadpole(parent);
+        NDArray viewOfAView =
+            Nd4jArrays.toTadpole(parent.getRow(1).get(NDArrayIndex.interval(1, 3)));
+        move.accept(parent);
+        assertThrows(IllegalStateException.class, whole::sum);
+        assertThrows(IllegalStateException.class, viewOfAView::sum);
+      }
+      INDArray theirs = Nd4j.ones(4, 4);
+      NDArray ours = Nd4jArrays.toTadpole(theirs);
+      Nd4j.getCompressor().compressi(theirs, "GZIP");
+      assertThrows(IllegalStateException.class, ours::sum);
     }
   }
 

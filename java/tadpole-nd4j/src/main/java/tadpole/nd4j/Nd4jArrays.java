@@ -5,13 +5,13 @@ import java.util.Arrays;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
-import org.nd4j.linalg.api.memory.MemoryWorkspace;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 import tadpole.ForeignArray;
 import tadpole.Lender;
 import tadpole.Loan;
 import tadpole.NDArray;
+import tadpole.Scope;
 
 /** Converts between INDArray and {@link NDArray}. Both then see the same elements. */
 public final class Nd4jArrays {
@@ -21,18 +21,30 @@ public final class Nd4jArrays {
 
   /**
    * {@return an NDArray over an INDArray's memory} It keeps that array alive. Once that is closed,
-   * or its workspace has been left, using the result throws IllegalStateException.
+   * or its workspace has been left, reset or destroyed, using the result throws
+   * IllegalStateException.
+   *
+   * <p>An array in a circular workspace, such as a batch of an AsyncDataSetIterator, is copied,
+   * because ND4J overwrites it without notice.
    */
   public static NDArray toTadpole(INDArray array) {
-    boolean isEmpty = array.isEmpty() && Operands.typeOf(array) != null;
-    if (!isEmpty && !Operands.isUsable(array)) {
+    if (array.isEmpty() && Operands.typeOf(array) != null) {
+      Lender ofNothing = () -> {};
+      return ofNothing.lend(ForeignArray.at(0, array.shapeInfoJava()));
+    }
+    if (!Operands.isUsable(array)) {
       throw new IllegalArgumentException(
           "this "
               + array.dataType()
               + " INDArray is closed, compressed, not on the host or of no common type");
     }
-    long address = isEmpty ? 0 : Operands.addressOf(array);
-    return new Source(array, address).lend(ForeignArray.at(address, array.shapeInfoJava()));
+    Nd4jLender lender = new Nd4jLender(array);
+    if (!lender.isCircular()) {
+      return lender.lend();
+    }
+    try (Scope scope = Scope.open()) {
+      return scope.keep(lender.lend().copy());
+    }
   }
 
   /**
@@ -59,44 +71,14 @@ public final class Nd4jArrays {
       span += (shape[axis] - 1) * strides[axis];
     }
     Loan loan = new Loan(array);
-    if (loan.lender() instanceof Source source) {
+    if (loan.lender() instanceof Nd4jLender lender) {
       try (loan) {
-        return Nd4j.create(source.bufferAt(loan.address(), span), shape, strides, 0, 'c');
+        return Nd4j.create(lender.bufferAt(loan.address(), span), shape, strides, 0, 'c');
       }
     }
     DataBuffer buffer = Nd4j.createBuffer(new Address(loan.address(), span), span, type);
     CLEANER.register(buffer, loan::close);
     return Nd4j.create(buffer, shape, strides, 0, 'c');
-  }
-
-  /** An INDArray that lends its memory, which starts at {@code address}. */
-  private record Source(INDArray array, long address) implements Lender {
-    @Override
-    public void requireAlive() {
-      if (array.isEmpty()) {
-        return;
-      }
-      if (array.wasClosed() || Operands.addressOf(array) != address) {
-        throw new IllegalStateException("the INDArray behind this array is closed, or has moved");
-      }
-      MemoryWorkspace workspace = array.isAttached() ? array.data().getParentWorkspace() : null;
-      if (workspace != null
-          && workspace.getWorkspaceType() != MemoryWorkspace.Type.CIRCULAR
-          && (!workspace.isScopeActive()
-              || workspace.getGenerationId() != array.data().getGenerationId())) {
-        throw new IllegalStateException(
-            "the INDArray behind this array is in workspace "
-                + workspace.getId()
-                + ", which has been left");
-      }
-    }
-
-    /** A view of ND4J's own, so that its checks of scopes and of closed arrays still apply. */
-    DataBuffer bufferAt(long start, long length) {
-      DataBuffer data = array.data();
-      return Nd4j.createBuffer(
-          data, data.offset() + (start - address) / data.getElementSize(), length);
-    }
   }
 
   private static final class Address extends Pointer {
