@@ -12,7 +12,6 @@
   <properties>
     <jmh.version>1.37</jmh.version>
     <lint>,-classfile,-path</lint>
-    <errorprone>-Xep:StringSplitter:OFF</errorprone>
   </properties>
 
   <dependencies>

@@ -11,7 +11,6 @@
 
   <properties>
     <lint>,-classfile,-path</lint>
-    <errorprone>-Xep:EnumOrdinal:OFF -Xep:ImmutableEnumChecker:OFF -Xep:ReferenceEquality:OFF -Xep:StringSplitter:OFF -Xep:UnnecessaryLambda:OFF</errorprone>
   </properties>
 
   <dependencies>
@@ -46,7 +45,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>1.7.36</version>
+      <version>2.0.20</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -12,7 +12,6 @@
   <properties>
     <!-- ND4J's classes name annotations, and its jars other jars, that it does not ship. -->
     <lint>,-classfile,-path</lint>
-    <errorprone>-Xep:EnumOrdinal:OFF -Xep:NullTernary:OFF -Xep:OperatorPrecedence:OFF -Xep:ReachabilityFenceUsage:OFF -Xep:ReferenceEquality:OFF -Xep:UnnamedVariable:OFF</errorprone>
   </properties>
 
   <dependencies>

@@ -94,7 +94,7 @@ record Workload(
   }
 
   private static Workload parse(String[] columns, long size) {
-    String[] types = columns[4].split(">");
+    String[] types = columns[4].split(">", -1);
     List<Input> inputs =
         ARRAY
             .matcher(columns[5])
@@ -147,7 +147,7 @@ record Workload(
     Slice[] slices = new Slice[axes.length];
     for (int axis = 0; axis < axes.length; axis++) {
       long[] bounds = {0, shape[axis], 1};
-      String[] given = axes[axis].split(":");
+      String[] given = axes[axis].split(":", -1);
       for (int k = 0; k < given.length; k++) {
         bounds[k] = given[k].isEmpty() ? bounds[k] : Long.parseLong(given[k]);
       }

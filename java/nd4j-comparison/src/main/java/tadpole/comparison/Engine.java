@@ -15,6 +15,7 @@ public enum Engine {
   TADPOLE((TadpoleExecutioner) Nd4j.getExecutioner()),
   STOCK(new NativeOpExecutioner());
 
+  @SuppressWarnings("ImmutableEnumChecker") // ND4J keeps its caches there.
   private final OpExecutioner executioner;
 
   Engine(OpExecutioner executioner) {

@@ -58,7 +58,7 @@ public final class Training {
   private static double[] column(List<String> lines, int index) {
     return lines.stream()
         .skip(1)
-        .mapToDouble(line -> Double.parseDouble(line.split(" ")[index]))
+        .mapToDouble(line -> Double.parseDouble(line.split(" ", -1)[index]))
         .toArray();
   }
 

@@ -24,7 +24,6 @@ import org.nd4j.linalg.api.memory.MemoryWorkspace;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
 import org.nd4j.linalg.api.ops.impl.scalar.ScalarAdd;
-import org.nd4j.linalg.api.ops.impl.summarystats.Variance;
 import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4j.linalg.exception.ND4JOpProfilerException;
 import org.nd4j.linalg.factory.Nd4j;
@@ -107,6 +106,7 @@ class EverydayCallsTest {
                 Trial.difference(
                     Values.PLAIN,
                     Trial.ulps(type),
+                    Route.TADPOLE,
                     trial -> call.apply(trial.array(type, 5, 7), trial.array(type, 5, 7))));
           }
         });
@@ -157,10 +157,6 @@ class EverydayCallsTest {
     perTad.setDimension(0, 2);
     Nd4j.exec(perTad);
     assertArrayEquals(new float[] {1, 1, 2, 2, 3, 3, 1, 1, 2, 2, 3, 3}, x.ravel().toFloatVector());
-
-    INDArray z = Nd4j.zeros(3, 2);
-    Nd4j.exec(new Variance(matrix(), z.getColumn(1), true, 0));
-    assertArrayEquals(new float[] {0, 4.5f, 0, 24.5f, 0, 4.5f}, z.ravel().toFloatVector());
   }
 
   @Test

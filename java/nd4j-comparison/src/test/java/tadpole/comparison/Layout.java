@@ -1,6 +1,7 @@
 package tadpole.comparison;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
@@ -24,7 +25,8 @@ enum Layout {
 
   /** For a call's next operand, so that its operands differ in layout. */
   Layout next() {
-    return values()[(ordinal() + 1) % values().length];
+    List<Layout> all = List.of(values());
+    return all.get((all.indexOf(this) + 1) % all.size());
   }
 
   View create(DataType type, long... shape) {

@@ -21,8 +21,7 @@ class LegacyOpsTest {
   private static final long[] SHAPE = {3, 2, 4};
   private static final int[] ALL = {};
 
-  /** {@code differs} says where libnd4j departs from the op's definition, if it does. */
-  record Row(String family, int number, String name, String types, String differs) {
+  record Row(String family, int number, String name, String types) {
     boolean is(String names) {
       return name.matches(names);
     }
@@ -47,46 +46,36 @@ class LegacyOpsTest {
           .lines()
           .skip(1)
           .map(line -> line.split("\t", -1))
-          .map(
-              cells -> new Row(cells[0], Integer.parseInt(cells[1]), cells[2], cells[3], cells[4]));
+          .map(cells -> new Row(cells[0], Integer.parseInt(cells[1]), cells[2], cells[3]));
     }
   }
 
   @ParameterizedTest
   @MethodSource("rows")
   void agreesOnPlainValues(Row row) {
-    assertEquals(List.of(), differences(row, Values.PLAIN));
+    assertEquals(List.of(), differences(row, false));
   }
 
   @ParameterizedTest
-  @MethodSource("rowsWithoutKnownDifference")
+  @MethodSource("rows")
   void agreesOnWildValues(Row row) {
-    assertEquals(List.of(), differences(row, Values.WILD));
+    assertEquals(List.of(), differences(row, true));
   }
 
-  static Stream<Row> rowsWithoutKnownDifference() throws IOException {
-    return rows().filter(row -> row.differs.isEmpty());
-  }
-
-  private static List<String> differences(Row row, Values source) {
+  private static List<String> differences(Row row, boolean wild) {
     List<String> found = new ArrayList<>();
     // ND4J's own classes refuse the variance of integers.
     for (DataType type :
         Trial.typesNamed(row.family.equals("summary_stats") ? "float" : row.types)) {
       for (DataType result : resultTypes(row, type)) {
-        // C++ leaves it undefined what a negative float is as an unsigned integer.
-        boolean undefined = type.isFPType() && result.isIntType() && !result.isSigned();
         Values values =
-            Departures.avoided(undefined ? source.map(Math::abs) : source, row.name, type);
-        if (type == DataType.UINT16 && result == DataType.FLOAT16) {
-          // libnd4j copies the bits.
-          values = values.map(value -> 0);
-        }
+            Departures.avoided(wild ? Values.WILD : Values.PLAIN, row.name, type, result);
         double tolerance = Departures.tolerance(row.name, result);
         for (Form form : formsOf(row.family)) {
           for (Object[] params : paramsOf(row, type)) {
+            Route route = Route.ofLegacy(row.name, type, result, params, wild);
             Trial.difference(
-                    values, tolerance, trial -> run(trial, row, type, result, form, params))
+                    values, tolerance, route, trial -> run(trial, row, type, result, form, params))
                 .ifPresent(difference ->
                     found.add(
                         "\n%s, %s to %s %s, params %s: %s"
@@ -149,8 +138,8 @@ class LegacyOpsTest {
         case "broadcast" ->
             forms.add(
                 new Form(
-                    axes == ALL ? new int[] {1} : axes,
-                    axes == ALL ? new long[] {SHAPE[1]} : tad,
+                    axes.length == 0 ? new int[] {1} : axes,
+                    axes.length == 0 ? new long[] {SHAPE[1]} : tad,
                     SHAPE,
                     false));
         case "pairwise" -> forms = List.of(new Form(ALL, SHAPE, SHAPE, false));
@@ -159,10 +148,10 @@ class LegacyOpsTest {
           long tads = Arrays.stream(rest).reduce(1, (a, b) -> a * b);
           forms.add(new Form(axes, SHAPE, rest, false));
           // No dense y has the strides of a TAD along {0, 2}.
-          if (axes != ALL && !Arrays.equals(axes, new int[] {0, 2})) {
+          if (axes.length > 0 && !Arrays.equals(axes, new int[] {0, 2})) {
             forms.add(new Form(axes, tad, rest, false));
           }
-          if (axes != ALL) {
+          if (axes.length > 0) {
             forms.add(new Form(axes, SHAPE, new long[] {tads, tads}, true));
           }
         }
@@ -175,7 +164,7 @@ class LegacyOpsTest {
   private static long[] extents(int[] axes, boolean spanned) {
     return IntStream.range(0, SHAPE.length)
         .filter(axis ->
-            spanned == (axes == ALL || Arrays.stream(axes).anyMatch(given -> given == axis)))
+            spanned == (axes.length == 0 || Arrays.stream(axes).anyMatch(given -> given == axis)))
         .mapToLong(axis -> SHAPE[axis])
         .toArray();
   }
@@ -185,7 +174,8 @@ class LegacyOpsTest {
     // libnd4j passes params in x's type, so BOOL has only two modes.
     int modes = type == DataType.BOOL ? 2 : 16;
     if (row.is("CompareAnd.*")) {
-      return IntStream.range(0, Math.min(modes, 12))
+      // In mode 15 the transform prints a line for each element, and changes none.
+      return IntStream.range(0, row.is("CompareAndSetTransform") ? Math.min(modes, 15) : modes)
           .mapToObj(mode -> new Object[] {1, 0, 0.25, mode})
           .toList();
     }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -159,10 +160,13 @@ class NamedOpsTest {
     for (DataType type : Trial.FLOATS) {
       for (long[] shape : new long[][] {SHAPE, {5, 3}, {1, 6}, {6}}) {
         for (long[] axis : new long[][] {{}, {0}, {shape.length - 1}}) {
+          boolean isUnitAxis = axis.length > 0 && shape[(int) axis[0]] == 1;
           compare(
               name,
               type,
               Arrays.toString(shape) + Arrays.toString(axis),
+              Values.PLAIN,
+              wild -> isUnitAxis ? Route.ND4J : Route.ofNamed(name, type, wild),
               trial -> {
                 // libnd4j steps through z by a vector's own stride, and so writes beyond it.
                 boolean overruns = name.equals("log_softmax") && shape[shape.length - 1] == 6;
@@ -203,7 +207,9 @@ class NamedOpsTest {
   void activations(String name) {
     int inputs = name.endsWith("_bp") ? 2 : 1;
     double[][] settings =
-        name.equals("clipbyvalue") ? new double[][] {{-1, 0.5}} : new double[][] {{}, {0.25}};
+        name.equals("clipbyvalue")
+            ? new double[][] {{-1, 0.5}}
+            : new double[][] {{}, {0.25}, {0.3}};
     // With 0 and 6, where the pieces of the activations meet.
     Values values =
         (random, type) ->
@@ -227,16 +233,6 @@ class NamedOpsTest {
   }
 
   @Test
-  void reluGradientStopsWhatIsNotFinite() {
-    compare(
-        "relu_bp",
-        DataType.FLOAT,
-        "wild",
-        Values.WILD,
-        trial -> exec(op("relu_bp", arrays(trial, 2, DataType.FLOAT, SHAPE))));
-  }
-
-  @Test
   void cast() {
     for (DataType from : Trial.TYPES) {
       for (DataType to : List.of(DataType.DOUBLE, DataType.INT32, DataType.UINT8, DataType.BOOL)) {
@@ -245,6 +241,7 @@ class NamedOpsTest {
             from,
             to,
             Values.POSITIVE,
+            wild -> Route.ofCast(from, to, wild),
             trial -> exec(withIntegers(op("cast", trial.array(from, SHAPE)), to.toInt())));
       }
     }
@@ -345,11 +342,29 @@ class NamedOpsTest {
   }
 
   private void compare(String name, DataType type, Object form, Values values, Trial.Code code) {
-    Trial.difference(Departures.avoided(values, name, type), Departures.tolerance(name, type), code)
-        .ifPresent(difference ->
-            differences.add(
-                "\n%s, %s %s: %s"
-                    .formatted(name, type, Arrays.deepToString(new Object[] {form}), difference)));
+    compare(name, type, form, values, wild -> Route.ofNamed(name, type, wild), code);
+  }
+
+  /** On these values and on wild ones. {@code route} is told which of the two it is. */
+  private void compare(
+      String name,
+      DataType type,
+      Object form,
+      Values values,
+      Function<Boolean, Route> route,
+      Trial.Code code) {
+    for (boolean wild : new boolean[] {false, true}) {
+      Trial.difference(
+              Departures.avoided(wild ? Values.WILD : values, name, type, type),
+              Departures.tolerance(name, type),
+              route.apply(wild),
+              code)
+          .ifPresent(difference ->
+              differences.add(
+                  "\n%s, %s %s: %s"
+                      .formatted(
+                          name, type, Arrays.deepToString(new Object[] {form}), difference)));
+    }
   }
 
   /** ND4J refuses BFLOAT16 in some ops. */

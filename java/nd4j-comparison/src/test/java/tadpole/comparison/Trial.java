@@ -1,8 +1,6 @@
 package tadpole.comparison;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import tadpole.NDArray;
@@ -53,28 +52,41 @@ final class Trial {
   }
 
   /**
-   * The first difference between the engines, over all layouts. tadpole must serve all of the
-   * code's ops.
+   * The first difference between the engines, over all layouts, or the first run in which the ops
+   * did not take their route.
    *
    * @param tolerance for floats, in units of the larger of 1 and the value; see {@link #ulps}
    */
-  static Optional<String> difference(Values values, double tolerance, Code code) {
-    for (Layout first : Layout.values()) {
-      for (boolean mixed : new boolean[] {false, true}) {
-        Trial ours = new Trial(first, mixed, values).run(Engine.TADPOLE, code);
-        assertEquals(
-            0,
-            ours.counts.nd4j(),
-            () -> "ND4J got ops in layout " + first + "\n" + OpCounts.report());
-        assertTrue(ours.counts.tadpole() > 0, "no op ran");
-        Trial stock = new Trial(first, mixed, values).run(Engine.STOCK, code);
-        for (int k = 0; k < stock.watched.size(); k++) {
-          String difference = difference(ours.watched.get(k), stock.watched.get(k), tolerance);
-          if (difference != null) {
-            return Optional.of(
-                "%s%s, array %d: %s".formatted(first, mixed ? " and others" : "", k, difference));
-          }
-        }
+  static Optional<String> difference(Values values, double tolerance, Route route, Code code) {
+    // What ND4J runs on both sides cannot differ by layout.
+    if (route == Route.ND4J) {
+      return difference(Layout.C, false, values, tolerance, route, code);
+    }
+    return Arrays.stream(Layout.values())
+        .flatMap(first ->
+            Stream.of(false, true)
+                .flatMap(
+                    mixed -> difference(first, mixed, values, tolerance, route, code).stream()))
+        .findFirst();
+  }
+
+  /**
+   * The same for one layout.
+   *
+   * @param mixed whether each further array takes the next layout
+   */
+  static Optional<String> difference(
+      Layout first, boolean mixed, Values values, double tolerance, Route route, Code code) {
+    String where = first + (mixed ? " and others" : "");
+    Trial ours = new Trial(first, mixed, values).run(Engine.TADPOLE, code);
+    if (!route.allows(ours.counts)) {
+      return Optional.of("%s: the route is %s, but %s".formatted(where, route, OpCounts.byOp()));
+    }
+    Trial stock = new Trial(first, mixed, values).run(Engine.STOCK, code);
+    for (int k = 0; k < stock.watched.size(); k++) {
+      String difference = difference(ours.watched.get(k), stock.watched.get(k), tolerance);
+      if (difference != null) {
+        return Optional.of("%s, array %d: %s".formatted(where, k, difference));
       }
     }
     return Optional.empty();

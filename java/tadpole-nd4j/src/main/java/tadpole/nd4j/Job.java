@@ -1,6 +1,7 @@
 package tadpole.nd4j;
 
 import java.lang.ref.Reference;
+import java.util.function.BooleanSupplier;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
@@ -20,15 +21,14 @@ final class Job {
   private long mostElements;
   private INDArray result;
   private INDArray scratch;
+  private BooleanSupplier declines = () -> false;
+  private BooleanSupplier discards = () -> false;
 
-  /** A legacy op, which is one call. y may be null. */
-  static Job of(
-      int family, int opNum, INDArray x, INDArray y, INDArray z, int[] axes, double[] params) {
+  /** The job of a legacy op, or null if it is declined. */
+  static Job of(Call call) {
     Job job = new Job();
-    job.add(
-        family, opNum, job.array(x), y == null ? null : job.array(y), job.array(z), axes, params);
-    job.result = z;
-    return job;
+    job.result = call.z();
+    return Parity.add(call, job) ? job : null;
   }
 
   /** The z of a legacy op, which may be new. */
@@ -61,6 +61,32 @@ final class Job {
     return scratch;
   }
 
+  /**
+   * Sets the test of the inputs that leaves the op to ND4J. It waits for {@link #tryRun}, because
+   * ND4J has not yet checked that their workspaces are open.
+   */
+  void declineIf(BooleanSupplier test) {
+    declines = test;
+  }
+
+  /** Sets the test of the outputs that has ND4J compute them again. */
+  void discardIf(BooleanSupplier test) {
+    discards = test;
+  }
+
+  /** Adds a call as tadpole defines it. {@link Parity#add} adds it as ND4J does. */
+  void add(Call call) {
+    ForeignArray y = call.y() == null ? null : array(call.y());
+    add(
+        call.family(),
+        call.opNum(),
+        array(call.x()),
+        y,
+        array(call.z()),
+        call.axes(),
+        call.params());
+  }
+
   ForeignArray add(
       int family,
       int opNum,
@@ -89,10 +115,12 @@ final class Job {
     return add(Ops.Pairwise.FAMILY, opNum, x, y, z, NO_AXES, params);
   }
 
-  /** False, with nothing written, if the engine refuses the calls. */
+  /** False, with the inputs unchanged, if the engine refuses the calls or a test holds. */
   boolean tryRun() {
     try {
-      return chain.tryRun(Threads.mayStartFor(mostElements));
+      return !declines.getAsBoolean()
+          && chain.tryRun(Threads.mayStartFor(mostElements))
+          && !discards.getAsBoolean();
     } finally {
       if (scratch != null) {
         scratch.close();

@@ -31,7 +31,7 @@ final class LegacyCalls {
       return null;
     }
     double[] params = paramsOf(op, hasFloatResult(family) ? z.dataType() : x.dataType());
-    return params == null ? null : Job.of(family, op.opNum(), x, y, z, axes, params);
+    return params == null ? null : Job.of(new Call(family, op.opNum(), x, y, z, axes, params));
   }
 
   static boolean gives(int family, DataType x, DataType z) {

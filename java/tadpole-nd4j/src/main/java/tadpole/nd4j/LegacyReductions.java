@@ -34,7 +34,7 @@ final class LegacyReductions {
     if (shape == null) {
       return null;
     }
-    if (z == null || z == x) {
+    if (needsNewZ(x, z)) {
       z =
           Nd4j.createUninitialized(
               context == null ? op.resultType() : op.resultType(context), shape);
@@ -42,27 +42,23 @@ final class LegacyReductions {
       return null;
     }
     if (op instanceof Variance variance) {
+      double[] corrects = {variance.isBiasCorrected() ? 1 : 0};
       return x.isR() && Operands.isUsable(z) && z.isR()
-          ? Job.of(
-              family,
-              op.opNum(),
-              x,
-              null,
-              z,
-              axes,
-              new double[] {variance.isBiasCorrected() ? 1 : 0})
+          ? Job.of(new Call(family, op.opNum(), x, null, z, axes, corrects))
           : null;
     }
     return LegacyCalls.job(family, op, x, partner, z, axes);
   }
 
   static Job index(IndexAccumulation op, INDArray x, INDArray z) {
-    if (!LegacyCalls.takes(Ops.IndexReduce.FAMILY, op, x, null)) {
+    // Unlike the named ops, the legacy search for a maximum of integers starts from a wrong value.
+    if (!LegacyCalls.takes(Ops.IndexReduce.FAMILY, op, x, null)
+        || (op.opNum() == Ops.IndexReduce.IndexMax && !x.isR())) {
       return null;
     }
     int[] axes = axesOf(op.dimensions(), x);
     long[] shape = Shape.reductionShape(x, axes, true, op.isKeepDims());
-    if (z == null || z == x) {
+    if (needsNewZ(x, z)) {
       z = Nd4j.createUninitialized(DataType.INT64, shape);
     }
     return Arrays.equals(shape, z.shape())
@@ -70,9 +66,16 @@ final class LegacyReductions {
         : null;
   }
 
+  /** A reduction that was given no z holds its x in that place. */
+  @SuppressWarnings("ReferenceEquality") // INDArray.equals compares the elements.
+  private static boolean needsNewZ(INDArray x, INDArray z) {
+    return z == null || z == x;
+  }
+
   /** Throws ND4J's own error for an axis that x lacks. */
   private static int[] axesOf(INDArray dimensions, INDArray x) {
-    return Shape.normalizeAxis(x.rank(), dimensions == null ? null : dimensions.toIntVector());
+    return Shape.normalizeAxis(
+        x.rank(), dimensions == null ? Job.NO_AXES : dimensions.toIntVector());
   }
 
   private static int familyOf(ReduceOp op, INDArray y) {

@@ -76,6 +76,11 @@ record NamedCall(
     return new int[] {integers.length > 0 ? (int) integers[0] : -1};
   }
 
+  /** Along a vector's unit axis ND4J's softmax is 1 without a look at x, even for NaN. */
+  boolean softmaxSpansElements() {
+    return Shapes.lengthOver(x().shape(), Shapes.axisSet(softmaxAxis(), x().rank())) > 1;
+  }
+
   private boolean allLikeX(INDArray[] arrays) {
     for (INDArray array : arrays) {
       if (array.dataType() != x().dataType() || !Shapes.match(x().shape(), array.shape())) {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import tadpole.ForeignArray;
@@ -36,7 +37,7 @@ final class NamedOps {
     arithmetic("floordiv", Ops.Pairwise.FloorDiv);
     arithmetic("truncatediv", Ops.Pairwise.TruncateDiv);
     arithmetic("divide_no_nan", Ops.Pairwise.DivideNoNan);
-    binary("realdiv", Ops.Pairwise.FAMILY, Ops.Pairwise.Divide, INDArray::isR);
+    binary("realdiv", Ops.Pairwise.FAMILY, Ops.Pairwise.Divide, NamedOps::isIeeeFloat);
     RULES.put("tf_atan2", NamedOps::atan2);
 
     comparison("equals", Ops.PairwiseBool.EqualTo);
@@ -60,11 +61,14 @@ final class NamedOps {
     reduction("argmax", Ops.IndexReduce.FAMILY, Ops.IndexReduce.IndexMax);
     reduction("argmin", Ops.IndexReduce.FAMILY, Ops.IndexReduce.IndexMin);
     reduction("argamax", Ops.IndexReduce.FAMILY, Ops.IndexReduce.IndexAbsoluteMax);
-    reduction("argamin", Ops.IndexReduce.FAMILY, Ops.IndexReduce.IndexAbsoluteMin);
+    // ND4J keeps argamin, in which a negative first element always wins.
     reduction("reduce_sum", Ops.ReduceSame.FAMILY, Ops.ReduceSame.Sum);
     reduction("reduce_max", Ops.ReduceSame.FAMILY, Ops.ReduceSame.Max);
     reduction("reduce_min", Ops.ReduceSame.FAMILY, Ops.ReduceSame.Min);
     reduction("reduce_prod", Ops.ReduceSame.FAMILY, Ops.ReduceSame.Prod);
+    // ND4J raises an error for the product of integers.
+    RULES.compute(
+        "reduce_prod", (_, rule) -> (call, job) -> rule.translate(call, job) && call.x().isR());
     reduction("reduce_mean", Ops.ReduceFloat.FAMILY, Ops.ReduceFloat.Mean);
     reduction("reduce_norm1", Ops.ReduceFloat.FAMILY, Ops.ReduceFloat.Norm1);
     reduction("reduce_norm2", Ops.ReduceFloat.FAMILY, Ops.ReduceFloat.Norm2);
@@ -77,9 +81,10 @@ final class NamedOps {
     RULES.put("ismax", NamedOps::isMax);
     softmax("softmax", Ops.Softmax.SoftMax);
     softmax("log_softmax", Ops.Softmax.LogSoftMax);
-    activation("elu", Ops.Scalar.ELU, 1);
-    activation("lrelu", Ops.Scalar.LeakyRELU, Gradients.LEAK);
+    activation("elu", Ops.Scalar.ELU, call -> call.real(0, 1));
+    activation("lrelu", Ops.Scalar.LeakyRELU, Gradients::leakOf);
     RULES.put("clipbyvalue", NamedOps::clip);
+    RULES.put("ClipByValue", NamedOps::clip);
     RULES.put("biasadd", NamedOps::addBias);
     RULES.put("im2col", Im2col::translate);
     Gradients.addRules(RULES);
@@ -93,6 +98,11 @@ final class NamedOps {
     return RULES.get(name);
   }
 
+  /** Some named ops raise an error for BFLOAT16. */
+  static boolean isIeeeFloat(INDArray x) {
+    return x.isR() && x.dataType() != DataType.BFLOAT16;
+  }
+
   private static void arithmetic(String name, int opNum) {
     binary(name, Ops.Pairwise.FAMILY, opNum, x -> !x.isB());
   }
@@ -104,20 +114,13 @@ final class NamedOps {
   private static void binary(String name, int family, int opNum, Predicate<INDArray> takes) {
     RULES.put(
         name,
-        (call, job) -> {
-          if (!broadcasts(call, family) || !takes.test(call.x())) {
-            return false;
-          }
-          job.add(
-              family,
-              opNum,
-              job.array(call.x()),
-              job.array(call.y()),
-              job.array(call.z()),
-              Job.NO_AXES,
-              Job.NO_PARAMS);
-          return true;
-        });
+        (call, job) ->
+            broadcasts(call, family)
+                && takes.test(call.x())
+                && Parity.add(
+                    new Call(
+                        family, opNum, call.x(), call.y(), call.z(), Job.NO_AXES, Job.NO_PARAMS),
+                    job));
   }
 
   /** ND4J has its own rules for inputs of two types. */
@@ -138,12 +141,11 @@ final class NamedOps {
   }
 
   private static boolean copy(NamedCall call, Job job, long typeCode) {
-    if (call.z().dataType().toInt() != typeCode
-        || !Shapes.match(call.x().shape(), call.z().shape())) {
-      return false;
-    }
-    job.assign(job.array(call.x()), job.array(call.z()));
-    return true;
+    return call.z().dataType().toInt() == typeCode
+        && Shapes.match(call.x().shape(), call.z().shape())
+        && Parity.add(
+            Call.transform(Ops.TransformAny.FAMILY, Ops.TransformAny.Assign, call.x(), call.z()),
+            job);
   }
 
   private static void reduction(String name, int family, int opNum) {
@@ -159,7 +161,7 @@ final class NamedOps {
           int tad = Shapes.axisSet(axes, x.rank());
           boolean typesFit =
               family == Ops.IndexReduce.FAMILY
-                  ? type == DataType.INT64 || type == DataType.INT32
+                  ? !x.isB() && (type == DataType.INT64 || type == DataType.INT32)
                   : type == x.dataType() && LegacyCalls.gives(family, type, type);
           if (!typesFit
               || tad == 0
@@ -169,8 +171,7 @@ final class NamedOps {
           }
           double[] params =
               family == Ops.SummaryStats.FAMILY ? biasCorrection(call) : Job.NO_PARAMS;
-          job.add(family, opNum, job.array(x), null, job.array(call.z()), axes, params);
-          return true;
+          return Parity.add(new Call(family, opNum, x, null, call.z(), axes, params), job);
         });
   }
 
@@ -182,43 +183,43 @@ final class NamedOps {
   }
 
   private static boolean isMax(NamedCall call, Job job) {
-    if (!call.has(1, 1) || !Shapes.match(call.x().shape(), call.z().shape())) {
-      return false;
-    }
-    job.add(
-        Ops.IsMax.FAMILY,
-        Ops.IsMax.IndexMax,
-        job.array(call.x()),
-        null,
-        job.array(call.z()),
-        call.axes());
-    return true;
+    return call.has(1, 1)
+        && Shapes.match(call.x().shape(), call.z().shape())
+        && Parity.add(
+            new Call(
+                Ops.IsMax.FAMILY,
+                Ops.IsMax.IndexMax,
+                call.x(),
+                null,
+                call.z(),
+                call.axes(),
+                Job.NO_PARAMS),
+            job);
   }
 
   private static void softmax(String name, int opNum) {
-    unary(
-        name,
-        (call, job, x, z) -> job.add(Ops.Softmax.FAMILY, opNum, x, null, z, call.softmaxAxis()));
+    Rule rule =
+        unary((call, job, x, z) ->
+            job.add(Ops.Softmax.FAMILY, opNum, x, null, z, call.softmaxAxis()));
+    RULES.put(name, (call, job) -> rule.translate(call, job) && call.softmaxSpansElements());
   }
 
-  private static void activation(String name, int opNum, double defaultAlpha) {
-    unary(name, (call, job, x, z) -> job.scalar(opNum, x, call.real(0, defaultAlpha), z));
+  private static void activation(String name, int opNum, ToDoubleFunction<NamedCall> alpha) {
+    RULES.put(name, unary((call, job, x, z) -> job.scalar(opNum, x, alpha.applyAsDouble(call), z)));
   }
 
   private interface Unary {
     void add(NamedCall call, Job job, ForeignArray x, ForeignArray z);
   }
 
-  private static void unary(String name, Unary op) {
-    RULES.put(
-        name,
-        (call, job) -> {
-          if (!call.mapsFloats(1, 1)) {
-            return false;
-          }
-          op.add(call, job, job.array(call.x()), job.array(call.z()));
-          return true;
-        });
+  private static Rule unary(Unary op) {
+    return (call, job) -> {
+      if (!call.mapsFloats(1, 1)) {
+        return false;
+      }
+      op.add(call, job, job.array(call.x()), job.array(call.z()));
+      return true;
+    };
   }
 
   private static boolean clip(NamedCall call, Job job) {

@@ -53,7 +53,7 @@ public final class OpCounts {
     String name = String.valueOf(opName);
     Counters op = COUNTERS.get(name);
     if (op == null) {
-      op = COUNTERS.computeIfAbsent(name, unused -> new Counters(new LongAdder(), new LongAdder()));
+      op = COUNTERS.computeIfAbsent(name, _ -> new Counters(new LongAdder(), new LongAdder()));
     }
     (served ? op.tadpole : op.nd4j).increment();
   }

@@ -53,6 +53,11 @@ final class Operands {
         && typeOf(array) != null;
   }
 
+  /** Whether two usable arrays are views of one buffer. A view's pointer is its parent's. */
+  static boolean mayOverlap(INDArray a, INDArray b) {
+    return a.data().pointer().address() == b.data().pointer().address();
+  }
+
   /** The address of a usable array's first element. */
   static long addressOf(INDArray array) {
     DataBuffer data = array.data();

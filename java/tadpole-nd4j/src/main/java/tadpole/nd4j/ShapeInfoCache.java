@@ -25,8 +25,8 @@ final class ShapeInfoCache {
 
     private int slot() {
       long hash = 31L * Arrays.hashCode(shape) + Arrays.hashCode(stride);
-      hash = ((hash * 1021 + ews) * 1021 + order) * 1021 + flags + 4099L * type.ordinal();
-      return (int) (hash * 0x9E3779B97F4A7C15L >>> (Long.SIZE - SLOT_BITS));
+      hash = ((hash * 1021 + ews) * 1021 + order) * 1021 + flags + 4099L * type.hashCode();
+      return (int) ((hash * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
     }
   }
 

@@ -21,8 +21,8 @@ import org.nd4j.linalg.factory.Nd4j;
 
 /**
  * Runs ops on tadpole, in ND4J's own buffers. Whatever it declines goes to ND4J's executioner with
- * nothing written, so bad calls raise ND4J's own errors. The shorter overloads of {@code exec} all
- * end up in these.
+ * the inputs unchanged, so bad calls raise ND4J's own errors. The shorter overloads of {@code exec}
+ * all end up in these.
  */
 public final class TadpoleExecutioner extends NativeOpExecutioner {
   private final ShapeInfoCache shapeInfos = new ShapeInfoCache();
@@ -129,11 +129,9 @@ public final class TadpoleExecutioner extends NativeOpExecutioner {
    */
   private boolean serve(Op op, OpContext context, Job job, boolean checksResult) {
     long start = job == null ? 0 : profilingConfigurableHookIn(op);
-    boolean served = job != null && job.tryRun();
-    Reference.reachabilityFence(context);
-    Reference.reachabilityFence(op);
+    boolean served = job != null && tryRun(job, op, context);
     OpCounts.count(op.opName(), served);
-    if (served && job.result() != getZ(op, context)) {
+    if (served && isNew(job.result(), op, context)) {
       setZ(job.result(), op, context);
     }
     if (served && checksResult) {
@@ -148,13 +146,27 @@ public final class TadpoleExecutioner extends NativeOpExecutioner {
       return false;
     }
     long start = profilingConfigurableHookIn(op, context);
-    boolean served = job.tryRun();
-    Reference.reachabilityFence(call);
+    boolean served = tryRun(job, op, context);
     if (served) {
       OpCounts.count(op.opName(), true);
       profilingConfigurableHookOut(op, context, start);
     }
     return served;
+  }
+
+  /** The job holds only addresses, so the op and the context keep its arrays alive. */
+  private static boolean tryRun(Job job, Object op, OpContext context) {
+    try {
+      return job.tryRun();
+    } finally {
+      Reference.reachabilityFence(op);
+      Reference.reachabilityFence(context);
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // INDArray.equals compares the elements.
+  private boolean isNew(INDArray z, Op op, OpContext context) {
+    return z != getZ(op, context);
   }
 
   /** Gives the op the outputs that ND4J would. Where that fails, ND4J is left to say why. */

@@ -115,8 +115,7 @@ final class Updaters {
   private void adaMax() {
     ForeignArray m = average(2, setting(1), g);
     ForeignArray size = job.transform(Ops.TransformSame.FAMILY, Ops.TransformSame.Abs, g, null);
-    ForeignArray largest =
-        job.pairwise(Ops.Pairwise.MaxPairwise, scaled(state(1), setting(2)), size, null);
+    ForeignArray largest = larger(scaled(state(1), setting(2)), size, null);
     job.pairwise(
         Ops.Pairwise.Divide, scaled(m, correctedRate(1)), plus(largest, TINY, newState(1)), update);
   }
@@ -143,7 +142,7 @@ final class Updaters {
   private void amsGrad() {
     ForeignArray m = average(2, setting(1), g);
     ForeignArray v = average(1, setting(2), squared(g));
-    ForeignArray largest = job.pairwise(Ops.Pairwise.MaxPairwise, state(3), v, newState(3));
+    ForeignArray largest = larger(state(3), v, newState(3));
     divideByRoot(scaled(m, correctedRate(Math.sqrt(bias(2)))), largest, setting(3));
   }
 
@@ -181,6 +180,12 @@ final class Updaters {
   /** Sets the update to x / (sqrt(v) + epsilon). */
   private void divideByRoot(ForeignArray x, ForeignArray v, double epsilon) {
     job.pairwise(Ops.Pairwise.Divide, x, plus(root(v), epsilon, null), update);
+  }
+
+  /** ND4J's maximum, which is y where x is NaN. */
+  private ForeignArray larger(ForeignArray x, ForeignArray y, ForeignArray z) {
+    return job.pairwise(
+        Ops.Pairwise.MaxPairwise, job.pairwise(Ops.Pairwise.ReplaceNans, x, y, null), y, z);
   }
 
   private ForeignArray axpy(double a, ForeignArray x, ForeignArray y, ForeignArray z) {
