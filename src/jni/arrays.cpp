@@ -58,6 +58,13 @@ TADPOLE_NATIVE(void, free, jlong array) { delete &arrayAt(array); }
 
 TADPOLE_NATIVE(jint, type, jlong array) { return static_cast<jint>(arrayAt(array).type()); }
 
+TADPOLE_NATIVE(jlong, address, jlong array) { return reinterpret_cast<jlong>(arrayAt(array).data()); }
+
+TADPOLE_NATIVE(jlong, hostBytes, jlong handle) {
+  const NDArray& array = arrayAt(handle);
+  return array.place().device == 0 ? array.length() * sizeOf(array.type()) : 0;
+}
+
 TADPOLE_NATIVE(jlongArray, shapeInfo, jlong array) {
   const auto words = arrayAt(array).shape().words();
   jlongArray result = env->NewLongArray(static_cast<jsize>(words.size()));

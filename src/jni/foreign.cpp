@@ -82,5 +82,3 @@ TADPOLE_FOREIGN(jlong, borrow, jlong address, jlongArray shapeInfo) {
 TADPOLE_FOREIGN(jlong, share, jlong array) {
   return newHandle(env, [&] { return arrayAt(array); });
 }
-
-TADPOLE_FOREIGN(jlong, address, jlong array) { return reinterpret_cast<jlong>(arrayAt(array).data()); }

@@ -2,6 +2,7 @@ package tadpole;
 
 import static java.util.Objects.requireNonNull;
 
+import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.List;
  * closing.
  */
 public final class Chain {
+  private static final Cleaner CLEANER = Cleaner.create();
   private static final double[] NO_NUMBERS = {};
 
   private final long address;
@@ -32,7 +34,7 @@ public final class Chain {
     this.calls = calls;
     this.arrayCount = arrayCount;
     this.numberCount = numberCount;
-    Reclaimer.register(this, () -> Native.freeChain(address));
+    CLEANER.register(this, () -> Native.freeChain(address));
   }
 
   /** Runs a chain that takes no numbers. */

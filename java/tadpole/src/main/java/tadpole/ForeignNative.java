@@ -18,6 +18,4 @@ final class ForeignNative {
 
   /** A second handle to the same elements. */
   static native long share(long array);
-
-  static native long address(long array);
 }

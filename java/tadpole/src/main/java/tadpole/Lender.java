@@ -16,7 +16,6 @@ public interface Lender {
       throw new IllegalArgumentException("a number or a temporary has no memory to lend");
     }
     requireAlive();
-    return NDArray.make(
-        () -> ForeignNative.borrow(lent.value(), lent.shapeInfo()), Device.HOST, this);
+    return NDArray.borrow(ForeignNative.borrow(lent.value(), lent.shapeInfo()), this);
   }
 }

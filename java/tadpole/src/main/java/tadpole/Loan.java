@@ -13,15 +13,12 @@ public final class Loan implements AutoCloseable {
       throw new IllegalArgumentException(
           "the array is on " + array.device() + "; move it with to(Device.HOST)");
     }
-    share =
-        array.query(handle ->
-            NDArray.makeOutsideScopes(
-                () -> ForeignNative.share(handle), Device.HOST, array.lender()));
+    share = array.query(handle -> array.sharing(ForeignNative.share(handle), null));
   }
 
   /** {@return the address of the element whose coordinates are all 0} */
   public long address() {
-    return share.query(ForeignNative::address);
+    return share.query(Native::address);
   }
 
   /** {@return the owner of the memory, or null if that is tadpole} */

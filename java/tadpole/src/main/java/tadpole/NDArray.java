@@ -8,7 +8,6 @@ import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serial;
 import java.io.Serializable;
-import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
@@ -43,7 +42,6 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
   @Serial private static final long serialVersionUID = 1L;
 
   private final transient Handle handle;
-  private final transient Cleaner.Cleanable cleanable;
   private final transient Device device;
 
   /** Null if the memory is tadpole's own. */
@@ -51,11 +49,14 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
 
   private transient volatile long[] shapeInfo;
 
-  private NDArray(long address, Device device, Lender lender) {
-    this.handle = new Handle(address);
+  /** The index in the list of the scope that holds this array, if one does. */
+  transient int slotInScope;
+
+  private NDArray(
+      long address, Device device, Allocation allocation, Lender lender, boolean isScoped) {
+    this.handle = new Handle(this, address, allocation, isScoped);
     this.device = device;
     this.lender = lender;
-    this.cleanable = Reclaimer.register(this, handle);
   }
 
   /** {@return a new array on the host, whose elements are not set} */
@@ -65,10 +66,9 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
 
   /** {@return a new array, whose elements are not set} */
   public static NDArray empty(Device device, DataType type, long... shape) {
-    return make(
+    return allocate(
         () -> Native.create(type.code, requireNonNull(shape), device.number(), device.stream()),
-        device,
-        null);
+        device);
   }
 
   /** {@return a new array of zeros} */
@@ -141,15 +141,12 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
       throw new IllegalArgumentException("only a writable direct buffer can be wrapped");
     }
     ByteBuffer rest = buffer.slice();
-    return make(
-        () -> Native.wrap(rest, type.code, requireNonNull(shape)),
-        Device.HOST,
-        () -> requireNonNull(rest));
+    return borrow(Native.wrap(rest, type.code, requireNonNull(shape)), () -> requireNonNull(rest));
   }
 
   /** {@return the array in a NumPy .npy file} */
   public static NDArray load(Path file) {
-    return make(() -> Native.load(nameOf(file)), Device.HOST, null);
+    return allocate(() -> Native.load(nameOf(file)), Device.HOST);
   }
 
   /** {@return the parts one after another along an axis, in the type that they promote to} */
@@ -162,7 +159,7 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
           Calls.withHandles(given, handles -> result[0] = Native.concat(handles, axis));
           return result[0];
         };
-    return make(create, given.length == 0 ? Device.HOST : given[0].device, null);
+    return allocate(create, given.length == 0 ? Device.HOST : given[0].device);
   }
 
   /** Writes a NumPy .npy file. If that fails, a file that was there stays whole. */
@@ -239,7 +236,11 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
    * any strides fit.
    */
   public NDArray reshape(long... shape) {
-    return view(array -> Native.reshape(array, requireNonNull(shape)));
+    return query(array -> {
+      long result = withRetry(() -> Native.reshape(array, requireNonNull(shape)));
+      boolean isView = Native.address(result) == Native.address(array);
+      return isView ? sharing(result, Scope.current()) : owning(result, device, Scope.current());
+    });
   }
 
   /** {@return a view that repeats the elements, NumPy style} It can be read but not written. */
@@ -262,8 +263,8 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
 
   /** {@return a dense copy on another device or stream} */
   public NDArray to(Device target) {
-    return make(
-        () -> query(array -> Native.to(array, target.number(), target.stream())), target, null);
+    return allocate(
+        () -> query(array -> Native.to(array, target.number(), target.stream())), target);
   }
 
   /**
@@ -299,7 +300,7 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
    */
   public void close() {
     handle.close();
-    cleanable.clean();
+    Reclaimer.free(handle);
     lender = null;
   }
 
@@ -325,7 +326,7 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
     try {
       handle.release();
     } finally {
-      // The Cleaner must not run while the call that acquired the handle does.
+      // The array must not be found dropped while the call that acquired the handle runs.
       Reference.reachabilityFence(this);
     }
   }
@@ -341,11 +342,25 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
 
   /** A new array on this device with memory of its own. */
   NDArray derive(LongUnaryOperator create) {
-    return make(() -> query(create::applyAsLong), device, null);
+    return allocate(() -> query(create::applyAsLong), device);
   }
 
   NDArray view(LongUnaryOperator create) {
-    return query(array -> make(() -> create.applyAsLong(array), device, lender));
+    return query(array -> sharing(create.applyAsLong(array), Scope.current()));
+  }
+
+  /** Makes an array of a new handle to this array's memory. The scope may be null. */
+  NDArray sharing(long address, Scope scope) {
+    return create(address, device, handle.allocation, lender, scope);
+  }
+
+  /** Called by the last scope that held this array. */
+  void leaveScopes() {
+    try {
+      handle.leaveScopes();
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** Gives this new array, or closes it if it cannot be filled. */
@@ -404,25 +419,52 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
     throw new InvalidObjectException("an NDArray is read only through its serial form");
   }
 
-  static NDArray make(LongSupplier create, Device device, Lender lender) {
-    NDArray array = makeOutsideScopes(create, device, lender);
-    Scope.adopt(array);
-    return array;
+  /** Makes an array with memory of its own, in this thread's scope. */
+  static NDArray allocate(LongSupplier create, Device device) {
+    return allocate(create, device, Scope.current());
   }
 
-  static NDArray makeOutsideScopes(LongSupplier create, Device device, Lender lender) {
-    Reclaimer.makeRoom();
-    long address;
-    try {
-      address = create.getAsLong();
-    } catch (TadpoleException e) {
-      if (e.kind() != TadpoleException.Kind.OUT_OF_MEMORY) {
-        throw e;
-      }
-      Reclaimer.collect();
-      address = create.getAsLong();
+  /** The scope may be null. */
+  static NDArray allocate(LongSupplier create, Device device, Scope scope) {
+    return owning(withRetry(create), device, scope);
+  }
+
+  /** Makes an array over a lender's host memory, in this thread's scope. */
+  static NDArray borrow(long address, Lender lender) {
+    return create(address, Device.HOST, Allocation.NONE, lender, Scope.current());
+  }
+
+  private static NDArray owning(long address, Device device, Scope scope) {
+    Allocation allocation = new Allocation(Native.hostBytes(address));
+    return create(address, device, allocation, null, scope);
+  }
+
+  private static NDArray create(
+      long address, Device device, Allocation allocation, Lender lender, Scope scope) {
+    NDArray array = new NDArray(address, device, allocation, lender, scope != null);
+    Reclaimer.watch(array.handle);
+    if (scope != null) {
+      scope.add(array);
+      return array;
     }
-    return new NDArray(address, device, lender);
+    return array.filledBy(_ -> MemoryBudget.enforce());
+  }
+
+  /** If memory is short, frees the dropped arrays and tries once more. */
+  private static long withRetry(LongSupplier create) {
+    for (boolean isLast = false; ; isLast = true) {
+      try {
+        return create.getAsLong();
+      } catch (TadpoleException e) {
+        if (e.kind() != TadpoleException.Kind.OUT_OF_MEMORY) {
+          throw e;
+        }
+        if (isLast) {
+          throw TadpoleException.outOfMemory(e.getMessage());
+        }
+        MemoryBudget.reclaim();
+      }
+    }
   }
 
   private static NDArray copyOf(Object values, int count, DataType type, long[] shape) {

@@ -25,6 +25,12 @@ final class Native {
 
   static native int type(long array);
 
+  /** The address of the element whose coordinates are all 0. */
+  static native long address(long array);
+
+  /** The size of a dense array's elements, or 0 if they are on a GPU. */
+  static native long hostBytes(long array);
+
   static native long[] shapeInfo(long array);
 
   static native long slice(long array, int axis, long start, long stop, long step);

@@ -1,89 +1,109 @@
 package tadpole;
 
-import java.lang.ref.Cleaner;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.ReferenceQueue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
+import javax.management.JMException;
+import javax.management.ObjectName;
 
 /**
- * The net under arrays that are dropped without being closed. The collector sees only their small
- * Java objects, so it is asked to run whenever native memory has grown by a good deal.
+ * Frees each array once: when it is closed, or when the garbage collector has found it dropped.
+ *
+ * <p>This is not a {@link java.lang.ref.Cleaner}, because a Cleaner takes one lock for all threads,
+ * and cannot tell when it has freed everything that a collection found.
  */
 final class Reclaimer {
-  private static final Cleaner CLEANER = Cleaner.create();
-  private static final long LEAST_GROWTH = 256L << 20;
-
-  /** What a handle takes besides its elements. */
-  private static final long HANDLE_BYTES = 256;
-
-  private static final long PATIENCE_NANOS = 2_000_000;
-  private static final long LONG_PATIENCE_NANOS = 50_000_000;
-  private static final AtomicLong HANDLES = new AtomicLong();
-
-  /** The least that was in use since the last collection. */
-  private static volatile long lowWater;
+  /** The collector puts the handles of dropped arrays here. */
+  static final ReferenceQueue<NDArray> DROPPED = new ReferenceQueue<>();
 
   /**
-   * It doubles with each collection that finds little, as in a program that closes all its arrays.
+   * How often the idle thread checks for open arrays. It ends if there are none, so that it does
+   * not keep the class loader of a finished application alive.
    */
-  private static volatile long allowedGrowth = LEAST_GROWTH;
+  private static final long IDLE_MILLIS = 10_000;
+
+  private static final Set<Handle> OPEN = ConcurrentHashMap.newKeySet(1024);
+  private static final AtomicBoolean HAS_THREAD = new AtomicBoolean();
+  private static final AtomicLong RECLAIMED_BYTES = new AtomicLong();
 
   private Reclaimer() {}
 
-  static Cleaner.Cleanable register(NDArray array, Handle handle) {
-    HANDLES.incrementAndGet();
-    return CLEANER.register(array, handle);
+  /**
+   * Starts to watch a new handle. Each caller also frees one dropped array, so that many threads
+   * cannot drop arrays faster than they are freed.
+   */
+  static void watch(Handle handle) {
+    OPEN.add(handle);
+    if (DROPPED.poll() instanceof Handle dropped) {
+      reclaim(dropped);
+    }
+    if (!HAS_THREAD.get() && HAS_THREAD.compareAndSet(false, true)) {
+      Thread thread =
+          Thread.ofPlatform()
+              .name("tadpole-reclaimer")
+              .daemon()
+              .inheritInheritableThreadLocals(false)
+              .unstarted(Reclaimer::freeDroppedArrays);
+      thread.setContextClassLoader(null);
+      thread.start();
+    }
   }
 
-  /** For native objects too small to count. */
-  static void register(Object owner, Runnable free) {
-    CLEANER.register(owner, free);
+  /** Gives the bytes that are freed, which are 0 if the handle is already free. */
+  static long free(Handle handle) {
+    return OPEN.remove(handle) ? handle.free() : 0;
   }
 
-  static void freed() {
-    HANDLES.decrementAndGet();
+  /** Gives the bytes of all the dropped arrays that have been freed so far. */
+  static long reclaimedBytes() {
+    return RECLAIMED_BYTES.get();
   }
 
   /**
-   * Called before each new array, so that one that is made and closed in a loop never counts as
-   * growth.
+   * Runs the garbage collector, and frees the dropped arrays on this thread.
+   *
+   * @return false if the JVM has ignored the request
    */
-  static void makeRoom() {
-    long used = bytesInUse();
-    long low = lowWater;
-    if (used < low) {
-      lowWater = used;
-    } else if (used - low > Math.max(allowedGrowth, low / 4)) {
-      collect();
+  static boolean collect() {
+    PhantomReference<Object> probe = new PhantomReference<>(new Object(), null);
+    requestCollection();
+    for (Handle handle : OPEN) {
+      if (handle.refersTo(null)) {
+        reclaim(handle);
+      }
+    }
+    return probe.refersTo(null);
+  }
+
+  private static void reclaim(Handle dropped) {
+    RECLAIMED_BYTES.addAndGet(free(dropped));
+  }
+
+  /** This is jcmd's GC.run. Unlike System.gc(), it works under -XX:+DisableExplicitGC. */
+  private static void requestCollection() {
+    try {
+      ManagementFactory.getPlatformMBeanServer()
+          .invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"), "gcRun", null, null);
+    } catch (JMException e) {
+      throw new IllegalStateException("tadpole cannot start the garbage collector", e);
     }
   }
 
-  /** Runs the collector, and waits for as long as the Cleaner keeps freeing. */
-  static synchronized void collect() {
-    long found = bytesInUse();
-    System.gc();
-    awaitCleaner(PATIENCE_NANOS);
-    // On a busy machine the Cleaner may not have had a turn yet, which must not pass for no
-    // garbage.
-    if (found - bytesInUse() < LEAST_GROWTH / 4) {
-      awaitCleaner(LONG_PATIENCE_NANOS);
-    }
-    lowWater = bytesInUse();
-    long most = Math.max(LEAST_GROWTH, Runtime.getRuntime().maxMemory());
-    allowedGrowth =
-        found - lowWater < LEAST_GROWTH / 4 ? Math.min(2 * allowedGrowth, most) : LEAST_GROWTH;
-  }
-
-  private static void awaitCleaner(long patienceNanos) {
-    long before;
-    long after = HANDLES.get();
+  private static void freeDroppedArrays() {
     do {
-      before = after;
-      LockSupport.parkNanos(patienceNanos);
-      after = HANDLES.get();
-    } while (after < before);
-  }
-
-  private static long bytesInUse() {
-    return Native.hostBytesInUse() + HANDLE_BYTES * HANDLES.get();
+      try {
+        while (DROPPED.remove(IDLE_MILLIS) instanceof Handle dropped) {
+          reclaim(dropped);
+        }
+      } catch (InterruptedException _) {
+        // Open arrays still need this thread, so an interrupt only makes it check for them.
+      }
+      HAS_THREAD.set(false);
+      // The flag is cleared first, so that a new handle is either seen here or starts a thread.
+    } while (!OPEN.isEmpty() && HAS_THREAD.compareAndSet(false, true));
   }
 }

@@ -30,18 +30,24 @@ public final class Scope implements AutoCloseable {
     return scope;
   }
 
-  static void adopt(NDArray array) {
-    Scope scope = INNERMOST.get();
-    if (scope != null) {
-      scope.add(array);
-    }
+  /** Gives this thread's innermost scope, or null. */
+  static Scope current() {
+    return INNERMOST.get();
   }
 
   /** Hands an array on to the enclosing scope, or to the caller if there is none. */
   public NDArray keep(NDArray array) {
     requireInnermost();
-    if (arrays.remove(array) && outer != null) {
+    int slot = array.slotInScope;
+    if (slot >= arrays.size() || arrays.get(slot) != array) {
+      return array;
+    }
+    remove(slot);
+    if (outer != null) {
       outer.add(array);
+    } else {
+      array.leaveScopes();
+      MemoryBudget.enforce();
     }
     return array;
   }
@@ -62,6 +68,7 @@ public final class Scope implements AutoCloseable {
       try {
         array.close();
       } catch (IllegalStateException e) {
+        array.leaveScopes();
         failure = e;
       }
     }
@@ -71,12 +78,25 @@ public final class Scope implements AutoCloseable {
     }
   }
 
-  private void add(NDArray array) {
+  void add(NDArray array) {
     if (arrays.size() >= pruneAt) {
-      arrays.removeIf(NDArray::isClosed);
+      for (int slot = arrays.size() - 1; slot >= 0; slot--) {
+        if (arrays.get(slot).isClosed()) {
+          remove(slot);
+        }
+      }
       pruneAt = Math.max(LEAST_PRUNED, 2 * arrays.size());
     }
+    array.slotInScope = arrays.size();
     arrays.add(array);
+  }
+
+  /** The last array fills the gap, so this takes constant time. */
+  private void remove(int slot) {
+    NDArray last = arrays.getLast();
+    last.slotInScope = slot;
+    arrays.set(slot, last);
+    arrays.removeLast();
   }
 
   private void requireInnermost() {

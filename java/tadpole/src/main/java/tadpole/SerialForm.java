@@ -27,7 +27,7 @@ record SerialForm(byte[] npy, boolean holdsBfloat16) implements Serializable {
       throw new InvalidObjectException("the stream holds no NDArray: its bytes are missing");
     }
     try {
-      return NDArray.makeOutsideScopes(() -> Npy.read(npy, holdsBfloat16), Device.HOST, null);
+      return NDArray.allocate(() -> Npy.read(npy, holdsBfloat16), Device.HOST, null);
     } catch (TadpoleException e) {
       if (e.kind() != TadpoleException.Kind.INVALID_ARGUMENT) {
         throw e;

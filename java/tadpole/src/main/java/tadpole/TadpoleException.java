@@ -26,8 +26,19 @@ public final class TadpoleException extends RuntimeException {
   private final Kind kind;
 
   TadpoleException(int status, byte[] message) {
-    super(new String(message, StandardCharsets.UTF_8));
-    kind = Kind.values()[status - 1];
+    this(Kind.values()[status - 1], new String(message, StandardCharsets.UTF_8));
+  }
+
+  private TadpoleException(Kind kind, String message) {
+    super(message);
+    this.kind = kind;
+  }
+
+  /** Adds to the cause what a program can do about it. */
+  static TadpoleException outOfMemory(String cause) {
+    return new TadpoleException(
+        Kind.OUT_OF_MEMORY,
+        cause + ". Close the arrays that are no longer needed, or make them in a Scope.");
   }
 
   /** {@return what went wrong} */

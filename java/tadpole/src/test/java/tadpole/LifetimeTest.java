@@ -10,11 +10,14 @@ import static tadpole.DataType.UINT8;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class LifetimeTest {
   private static final long MEBIBYTE = 1 << 20;
@@ -49,6 +52,43 @@ class LifetimeTest {
       assertFalse(kept.isClosed());
     }
     assertTrue(kept.isClosed());
+  }
+
+  /** The slot shows that keep goes straight to its array, without a search of the scope. */
+  @Test
+  void aScopeKeepsAnyOfManyArrays() {
+    List<NDArray> arrays;
+    try (Scope outer = Scope.open()) {
+      NDArray ofOuter = NDArray.empty(UINT8);
+      try (Scope inner = Scope.open()) {
+        arrays = Stream.generate(() -> NDArray.empty(UINT8)).limit(300_000).toList();
+        assertEquals(arrays.size() - 1, arrays.getLast().slotInScope);
+        inner.keep(ofOuter);
+        for (int k = 0; k < arrays.size(); k += 3) {
+          inner.keep(inner.keep(arrays.get(k)));
+          arrays.get(k + 1).close();
+          inner.keep(NDArray.empty(UINT8)).close();
+        }
+      }
+      for (int k = 0; k < arrays.size(); k++) {
+        assertEquals(k % 3 != 0, arrays.get(k).isClosed());
+      }
+      outer.keep(arrays.getFirst());
+    }
+    assertEquals(List.of(arrays.getFirst()), arrays.stream().filter(x -> !x.isClosed()).toList());
+    arrays.getFirst().close();
+  }
+
+  @Test
+  @Timeout(60)
+  void anyCollectionFreesDroppedArrays() throws InterruptedException {
+    Reclaimer.collect();
+    long before = Tadpole.hostBytesInUse();
+    assertEquals(MEBIBYTE, NDArray.empty(UINT8, MEBIBYTE).length());
+    while (Tadpole.hostBytesInUse() > before) {
+      System.gc();
+      Thread.sleep(10);
+    }
   }
 
   @Test

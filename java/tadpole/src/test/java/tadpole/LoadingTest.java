@@ -2,11 +2,11 @@ package tadpole;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tadpole.OtherJvm.outputOf;
 
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,20 +22,7 @@ class LoadingTest {
   }
 
   private static Process start(Path folder) throws IOException {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    return new ProcessBuilder(
-            java,
-            "--enable-native-access=ALL-UNNAMED",
-            "-Dtadpole.tmpdir=" + folder,
-            "-cp",
-            System.getProperty("java.class.path"),
-            LoadingTest.class.getName())
-        .redirectErrorStream(true)
-        .start();
-  }
-
-  private static String outputOf(Process process) throws IOException {
-    return new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    return OtherJvm.command(List.of("-Dtadpole.tmpdir=" + folder), LoadingTest.class).start();
   }
 
   @Test

@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -35,21 +35,16 @@ class SoakTest {
   @Test
   void mixedCallsFromEightThreadsLeaveMemoryFlat() throws IOException, InterruptedException {
     ProcessBuilder command =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "--enable-native-access=ALL-UNNAMED",
-            "-Xms32m",
-            "-Xmx32m",
-            "-XX:+AlwaysPreTouch",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "--class-path=" + System.getProperty("java.class.path"),
-            SoakTest.class.getName());
+        OtherJvm.command(
+            List.of(
+                "-Xms32m",
+                "-Xmx32m",
+                "-XX:+AlwaysPreTouch",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1"),
+            SoakTest.class);
     command.environment().put("MALLOC_TRIM_THRESHOLD_", "131072");
-    Process soak = command.redirectErrorStream(true).start();
-    String output = new String(soak.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    System.out.print(output);
-    assertEquals(0, soak.waitFor(), output);
+    OtherJvm.assertSucceeds(command);
   }
 
   public static void main(String[] args) throws IOException {
@@ -101,7 +96,8 @@ class SoakTest {
   }
 
   private static Memory settledMemory() throws IOException {
-    for (int tries = 0; tries < 1000 && Tadpole.hostBytesInUse() > 0; tries++) {
+    // Another thread may still be freeing the last array.
+    for (int tries = 0; tries == 0 || (tries < 1000 && Tadpole.hostBytesInUse() > 0); tries++) {
       Reclaimer.collect();
     }
     System.gc();
