@@ -16,11 +16,17 @@
   </properties>
 
   <dependencies>
-    <!-- Only for the annotation that tells Kryo how to write an NDArray. Nothing needs it at run time. -->
+    <!-- Only for the annotations that tell Kryo how to write an NDArray. Nothing needs these two at run time. -->
     <dependency>
       <groupId>com.esotericsoftware</groupId>
       <artifactId>kryo-shaded</artifactId>
       <version>4.0.3</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.esotericsoftware.kryo</groupId>
+      <artifactId>kryo5</artifactId>
+      <version>5.6.2</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

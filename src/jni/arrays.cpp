@@ -13,7 +13,8 @@ namespace {
 /// The Java side passes only the codes of its DataType enum.
 DataType typeOf(jint code) { return static_cast<DataType>(code); }
 
-/// Calls use(data) with the elements of a Java primitive array that has one for each of `array`'s.
+/// Calls use(data) with the elements of a Java primitive array that has one for each of `array`'s. The garbage
+/// collector may have to wait meanwhile, so `use` must never wait for a GPU.
 template <class Use>
 void withElements(JNIEnv* env, jarray elements, const NDArray& array, Use use) {
   const jsize count = env->GetArrayLength(elements);
@@ -31,10 +32,9 @@ TADPOLE_NATIVE(jlong, create, jint type, jlongArray extents, jint device, jint s
   return newHandle(env, [&] { return NDArray(typeOf(type), Longs(env, extents).list(), placeOf(device, stream)); });
 }
 
-TADPOLE_NATIVE(jlong, wrap, jobject buffer, jint type, jlongArray extents) {
+TADPOLE_NATIVE(jlong, wrap, jlong address, jlong bytes, jint type, jlongArray extents) {
   return newHandle(env, [&] {
-    const NDArray array = NDArray::wrap(env->GetDirectBufferAddress(buffer), typeOf(type), Longs(env, extents).list());
-    const jlong bytes = env->GetDirectBufferCapacity(buffer);
+    const NDArray array = NDArray::wrap(pointerTo(address), typeOf(type), Longs(env, extents).list());
     if (array.length() > bytes / sizeOf(array.type())) {
       throw Error("the buffer's " + std::to_string(bytes) + " bytes do not hold " + nameOf(array.type()) + " " +
                   formatExtents(array.extents()));
@@ -119,13 +119,24 @@ TADPOLE_NATIVE(jlong, concat, jlongArray handles, jint axis) {
 
 TADPOLE_NATIVE(void, read, jlong array, jarray elements, jint type) {
   guarded(env, [&] {
-    withElements(env, elements, arrayAt(array), [&](void* data) { arrayAt(array).copyTo(data, typeOf(type)); });
+    const NDArray& source = arrayAt(array);
+    const auto readHost = [&](const NDArray& host) {
+      withElements(env, elements, host, [&](void* data) { host.copyTo(data, typeOf(type)); });
+    };
+    source.place().device == 0 ? readHost(source) : readHost(source.to({}));
   });
 }
 
 TADPOLE_NATIVE(void, write, jlong array, jarray elements, jint type) {
   guarded(env, [&] {
-    withElements(env, elements, arrayAt(array), [&](void* data) { arrayAt(array).copyFrom(data, typeOf(type)); });
+    const NDArray& target = arrayAt(array);
+    const auto writeHost = [&](const NDArray& host) {
+      withElements(env, elements, host, [&](void* data) { host.copyFrom(data, typeOf(type)); });
+    };
+    if (target.place().device == 0) return writeHost(target);
+    const NDArray staged(typeOf(type), target.extents());
+    writeHost(staged);
+    target.copyFrom(staged.data(), staged.type());
   });
 }
 

@@ -1,12 +1,13 @@
 #include "jni/call_list.hpp"
 
+#include <bit>
 #include <utility>
 
 namespace tadpole::jni {
 namespace {
 
 /// As in Operand.java.
-enum Kind : std::uint8_t { kArray, kNumber, kLong, kDouble, kMemory, kTemporary };
+enum Kind : std::uint8_t { kArray, kNumber, kLong, kFloat, kDouble, kMemory, kTemporary };
 
 }  // namespace
 
@@ -37,6 +38,10 @@ tadpole_array CallList::readOperand() {
       return tadpole_argument(arrays_ + static_cast<std::int32_t>(*value));
     case kLong:
       return {value, Scalar<std::int64_t>::kShapeInfo.data(), 0};
+    case kFloat:
+      // The float's bits are the low half of the word, which comes first in memory.
+      static_assert(std::endian::native == std::endian::little);
+      return {value, Scalar<float>::kShapeInfo.data(), 0};
     case kDouble:
       return {value, Scalar<double>::kShapeInfo.data(), 0};
     case kMemory:

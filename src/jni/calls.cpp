@@ -1,4 +1,5 @@
 // The native methods that run ops. A call goes on z's stream.
+#include "jni/number.hpp"
 #include "jni/support.hpp"
 
 using namespace tadpole;
@@ -18,10 +19,12 @@ Operands operandsFor(const NDArray& z, List<std::int64_t> handles) {
 
 List<tadpole_array> listOf(const Operands& operands) { return {operands.data(), operands.size()}; }
 
-/// Calls use(y) with the long, or the bits of a double, as an operand.
-template <class Use>
-auto withNumber(jlong bits, jboolean isDouble, Use use) {
-  return isDouble != 0 ? use(Scalar(bitCast<double>(bits))) : use(Scalar<std::int64_t>(bits));
+/// Runs an op into a new array.
+NDArray compute(jint family, jint op, List<tadpole_array> inputs, Place place, List<std::int64_t> dimensions = {},
+                List<double> params = {}) {
+  NDArray z = newResult(family, op, inputs, dimensions, place);
+  exec(family, op, inputs, {z}, {dimensions, params, place.stream});
+  return z;
 }
 
 }  // namespace
@@ -36,13 +39,12 @@ TADPOLE_NATIVE(void, exec, jint family, jint op, jlong x, jlong y, jlong z, jlon
   });
 }
 
-TADPOLE_NATIVE(void, execWithNumber, jint family, jint op, jlong x, jlong bits, jboolean isDouble, jlong z,
+TADPOLE_NATIVE(void, execWithNumber, jint family, jint op, jlong x, jint type, jlong bits, jlong z,
                jdoubleArray params) {
   guarded(env, [&] {
     const NDArray& output = arrayAt(z);
-    withNumber(bits, isDouble, [&](const tadpole_array& y) {
-      exec(family, op, {operandFor(output, x), y}, {output}, {{}, Doubles(env, params).list(), output.place().stream});
-    });
+    exec(family, op, {operandFor(output, x), Number(type, bits)}, {output},
+         {{}, Doubles(env, params).list(), output.place().stream});
   });
 }
 
@@ -77,18 +79,15 @@ TADPOLE_NATIVE(void, fillDimensionalIsMax, jlong indices, jlong z, jlongArray di
   });
 }
 
-TADPOLE_NATIVE(jlong, newResult, jint family, jint op, jlong x, jlong y, jlongArray dimensions) {
+/// y is 0 for an op that has none.
+TADPOLE_NATIVE(jlong, compute, jint family, jint op, jlong x, jlong y, jlongArray dimensions, jdoubleArray params) {
   return newHandle(env, [&] {
-    const Longs axes(env, dimensions);
     const NDArray& first = arrayAt(x);
-    return newResult(family, op, listOf(operandsFor(first, {x, y})), axes.list(), first.place());
+    return compute(family, op, listOf(operandsFor(first, {x, y})), first.place(), Longs(env, dimensions).list(),
+                   Doubles(env, params).list());
   });
 }
 
-TADPOLE_NATIVE(jlong, newResultWithNumber, jint family, jint op, jlong x, jlong bits, jboolean isDouble) {
-  return newHandle(env, [&] {
-    return withNumber(bits, isDouble, [&](const tadpole_array& y) {
-      return newResult(family, op, {arrayAt(x), y}, {}, arrayAt(x).place());
-    });
-  });
+TADPOLE_NATIVE(jlong, computeWithNumber, jint family, jint op, jlong x, jint type, jlong bits) {
+  return newHandle(env, [&] { return compute(family, op, {arrayAt(x), Number(type, bits)}, arrayAt(x).place()); });
 }

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "jni/call_list.hpp"
+#include "jni/number.hpp"
 
 using namespace tadpole;
 using namespace tadpole::jni;
@@ -23,18 +24,18 @@ TADPOLE_NATIVE(jlong, createChain, jlongArray words, jint length, jint arrays) {
 
 TADPOLE_NATIVE(void, freeChain, jlong chain) { delete &chainAt(chain); }
 
-TADPOLE_NATIVE(jint, runChain, jlong chain, jlongArray arrays, jdoubleArray numbers, jintArray passOfCall) {
+TADPOLE_NATIVE(jint, runChain, jlong chain, jlongArray arrays, jlongArray numbers, jintArray passOfCall) {
   return guarded(env, [&] {
     const Longs handles(env, arrays);
-    const Doubles values(env, numbers);
+    const Longs words(env, numbers);
     const List<std::int64_t> all = handles.list();
     const auto onGpu = std::ranges::find_if(all, [](jlong handle) { return arrayAt(handle).place().device != 0; });
-    boost::container::small_vector<Scalar<double>, 8> scalars;
-    for (const double value : values.list()) scalars.emplace_back(value);
+    boost::container::small_vector<Number, 8> scalars;
+    for (std::size_t k = 0; k < words.list().size(); k += 2) scalars.emplace_back(words.list()[k], words.list()[k + 1]);
     boost::container::small_vector<tadpole_array, 16> arguments;
     for (const jlong handle : all)
       arguments.push_back(operandFor(arrayAt(onGpu != all.end() ? *onGpu : handle), handle));
-    for (const Scalar<double>& scalar : scalars) arguments.push_back(scalar);
+    for (const Number& scalar : scalars) arguments.push_back(scalar);
 
     const List<tadpole_array> list(arguments.data(), arguments.size());
     const Options options{.stream = onGpu != all.end() ? arrayAt(*onGpu).place().stream : nullptr};

@@ -7,8 +7,8 @@ import static java.util.Objects.requireNonNull;
  * be this array.
  *
  * <p>A new result has the type that the operands promote to, or BOOL for a comparison. A number
- * leaves the array's type as it is, except that a double makes an integer array's result DOUBLE.
- * Integers wrap, and divide as in Java, with 0 for a division by 0.
+ * leaves the array's type as it is, except that an integer array's result is FLOAT32 with a float,
+ * and DOUBLE with a double. Integers wrap, and divide as in Java, with 0 for a division by 0.
  */
 public sealed interface Arithmetic permits NDArray {
   /** {@return this + y, as a new array} */
@@ -30,6 +30,11 @@ public sealed interface Arithmetic permits NDArray {
 
   /** {@return this + y, as a new array} */
   default NDArray add(double y) {
+    return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.Add, self(), y);
+  }
+
+  /** {@return this + y, as a new array} */
+  default NDArray add(float y) {
     return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.Add, self(), y);
   }
 
@@ -80,6 +85,11 @@ public sealed interface Arithmetic permits NDArray {
     return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.Subtract, self(), y);
   }
 
+  /** {@return this - y, as a new array} */
+  default NDArray sub(float y) {
+    return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.Subtract, self(), y);
+  }
+
   /** {@return z, set to this - y} */
   default NDArray sub(double y, NDArray z) {
     return Calls.into(Ops.Scalar.FAMILY, Ops.Scalar.Subtract, self(), y, z, null);
@@ -124,6 +134,11 @@ public sealed interface Arithmetic permits NDArray {
 
   /** {@return this * y, as a new array} */
   default NDArray mul(double y) {
+    return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.Multiply, self(), y);
+  }
+
+  /** {@return this * y, as a new array} */
+  default NDArray mul(float y) {
     return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.Multiply, self(), y);
   }
 
@@ -174,6 +189,11 @@ public sealed interface Arithmetic permits NDArray {
     return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.Divide, self(), y);
   }
 
+  /** {@return this / y, as a new array} */
+  default NDArray div(float y) {
+    return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.Divide, self(), y);
+  }
+
   /** {@return z, set to this / y} */
   default NDArray div(double y, NDArray z) {
     return Calls.into(Ops.Scalar.FAMILY, Ops.Scalar.Divide, self(), y, z, null);
@@ -216,6 +236,11 @@ public sealed interface Arithmetic permits NDArray {
     return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.Pow, self(), y);
   }
 
+  /** {@return this to the power y, as a new array} */
+  default NDArray pow(float y) {
+    return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.Pow, self(), y);
+  }
+
   /** {@return z, set to this to the power y} */
   default NDArray pow(double y, NDArray z) {
     return Calls.into(Ops.Scalar.FAMILY, Ops.Scalar.Pow, self(), y, z, null);
@@ -248,6 +273,11 @@ public sealed interface Arithmetic permits NDArray {
     return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.MaxPairwise, self(), y);
   }
 
+  /** {@return the larger of this and y, as a new array} */
+  default NDArray maximum(float y) {
+    return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.MaxPairwise, self(), y);
+  }
+
   /** {@return z, set to the larger of this and y} */
   default NDArray maximum(double y, NDArray z) {
     return Calls.into(Ops.Scalar.FAMILY, Ops.Scalar.MaxPairwise, self(), y, z, null);
@@ -277,6 +307,11 @@ public sealed interface Arithmetic permits NDArray {
 
   /** {@return the smaller of this and y, as a new array} */
   default NDArray minimum(double y) {
+    return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.MinPairwise, self(), y);
+  }
+
+  /** {@return the smaller of this and y, as a new array} */
+  default NDArray minimum(float y) {
     return Calls.fresh(Ops.Scalar.FAMILY, Ops.Scalar.MinPairwise, self(), y);
   }
 

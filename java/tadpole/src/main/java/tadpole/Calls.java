@@ -31,30 +31,32 @@ final class Calls {
   }
 
   static NDArray into(int family, int op, NDArray x, double y, NDArray z, double[] params) {
-    return intoWithNumber(family, op, x, Double.doubleToRawLongBits(y), true, z, params);
+    return intoWithNumber(family, op, x, DataType.DOUBLE, Numbers.bitsOf(y), z, params);
   }
 
   static NDArray into(int family, int op, NDArray x, long y, NDArray z, double[] params) {
-    return intoWithNumber(family, op, x, y, false, z, params);
+    return intoWithNumber(family, op, x, DataType.INT64, y, z, params);
   }
 
   /** Into a new array. y may be null. */
   static NDArray fresh(
       int family, int op, NDArray x, NDArray y, long[] dimensions, double[] params) {
-    NDArray z =
-        x.derive(first ->
-            y == null
-                ? Native.newResult(family, op, first, 0, dimensions)
-                : y.query(second -> Native.newResult(family, op, first, second, dimensions)));
-    return z.filledBy(output -> into(family, op, x, y, output, dimensions, params));
+    return x.derive(first ->
+        y == null
+            ? Native.compute(family, op, first, 0, dimensions, params)
+            : y.query(second -> Native.compute(family, op, first, second, dimensions, params)));
   }
 
   static NDArray fresh(int family, int op, NDArray x, double y) {
-    return freshWithNumber(family, op, x, Double.doubleToRawLongBits(y), true);
+    return freshWithNumber(family, op, x, DataType.DOUBLE, Numbers.bitsOf(y));
+  }
+
+  static NDArray fresh(int family, int op, NDArray x, float y) {
+    return freshWithNumber(family, op, x, DataType.FLOAT32, Numbers.bitsOf(y));
   }
 
   static NDArray fresh(int family, int op, NDArray x, long y) {
-    return freshWithNumber(family, op, x, y, false);
+    return freshWithNumber(family, op, x, DataType.INT64, y);
   }
 
   /** A null array has the handle 0. */
@@ -76,12 +78,12 @@ final class Calls {
   }
 
   private static NDArray intoWithNumber(
-      int family, int op, NDArray x, long bits, boolean isDouble, NDArray z, double[] params) {
+      int family, int op, NDArray x, DataType type, long bits, NDArray z, double[] params) {
     long first = x.acquire();
     try {
       long output = z.acquire();
       try {
-        Native.execWithNumber(family, op, first, bits, isDouble, output, params);
+        Native.execWithNumber(family, op, first, type.code, bits, output, params);
       } finally {
         z.release();
       }
@@ -91,9 +93,7 @@ final class Calls {
     return z;
   }
 
-  private static NDArray freshWithNumber(
-      int family, int op, NDArray x, long bits, boolean isDouble) {
-    return x.derive(first -> Native.newResultWithNumber(family, op, first, bits, isDouble))
-        .filledBy(z -> intoWithNumber(family, op, x, bits, isDouble, z, null));
+  private static NDArray freshWithNumber(int family, int op, NDArray x, DataType type, long bits) {
+    return x.derive(first -> Native.computeWithNumber(family, op, first, type.code, bits));
   }
 }

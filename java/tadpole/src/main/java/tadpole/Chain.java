@@ -47,7 +47,15 @@ public final class Chain {
    * op is at fault, nothing is written.
    */
   public void run(double[] numbers, NDArray... arrays) {
-    call(numbers, arrays, null);
+    call(Numbers.wordsOf(numbers), arrays, null);
+  }
+
+  /**
+   * Runs the chain on numbers that each keep their own type, so that a long stays exact and a float
+   * widens integers only to FLOAT32.
+   */
+  public void run(Number[] numbers, NDArray... arrays) {
+    call(Numbers.wordsOf(numbers), arrays, null);
   }
 
   /** {@return how a run of a chain that takes no numbers would be split} */
@@ -57,17 +65,27 @@ public final class Chain {
 
   /** {@return how such a run would be split} */
   public Passes passes(double[] numbers, NDArray... arrays) {
+    return split(Numbers.wordsOf(numbers), arrays);
+  }
+
+  /** {@return how such a run would be split} */
+  public Passes passes(Number[] numbers, NDArray... arrays) {
+    return split(Numbers.wordsOf(numbers), arrays);
+  }
+
+  private Passes split(long[] numbers, NDArray[] arrays) {
     int[] passOfCall = new int[calls];
     int count = call(numbers, arrays, passOfCall);
     return new Passes(count, Arrays.stream(passOfCall).boxed().toList());
   }
 
-  private int call(double[] numbers, NDArray[] given, int[] passOfCall) {
+  /** The numbers come as two words each. */
+  private int call(long[] numbers, NDArray[] given, int[] passOfCall) {
     NDArray[] arrays = given.clone();
-    if (arrays.length != arrayCount || numbers.length != numberCount) {
+    if (arrays.length != arrayCount || numbers.length / 2 != numberCount) {
       throw new IllegalArgumentException(
           "the chain takes %d array(s) and %d number(s), not %d and %d"
-              .formatted(arrayCount, numberCount, arrays.length, numbers.length));
+              .formatted(arrayCount, numberCount, arrays.length, numbers.length / 2));
     }
     for (NDArray array : arrays) {
       requireNonNull(array);

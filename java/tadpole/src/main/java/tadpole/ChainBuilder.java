@@ -31,9 +31,14 @@ public final class ChainBuilder {
     return new Expression(this, Operand.of(value), true);
   }
 
+  /** {@return a float that is the same in each run} */
+  public Expression constant(float value) {
+    return new Expression(this, Operand.of(value), true);
+  }
+
   /** {@return a whole number that is the same in each run} */
   public Expression constant(long value) {
-    return new Expression(this, new Operand(Operand.LONG, value), true);
+    return new Expression(this, Operand.of(value), true);
   }
 
   /** {@return a new temporary, of the type that the op that writes it usually gives} */

@@ -75,6 +75,11 @@ public final class Expression {
   }
 
   /** {@return this + y} */
+  public Expression add(float y) {
+    return add(builder.constant(y));
+  }
+
+  /** {@return this + y} */
   public Expression add(long y) {
     return add(builder.constant(y));
   }
@@ -86,6 +91,11 @@ public final class Expression {
 
   /** {@return this - y} */
   public Expression sub(double y) {
+    return sub(builder.constant(y));
+  }
+
+  /** {@return this - y} */
+  public Expression sub(float y) {
     return sub(builder.constant(y));
   }
 
@@ -105,6 +115,11 @@ public final class Expression {
   }
 
   /** {@return this * y} */
+  public Expression mul(float y) {
+    return mul(builder.constant(y));
+  }
+
+  /** {@return this * y} */
   public Expression mul(long y) {
     return mul(builder.constant(y));
   }
@@ -116,6 +131,11 @@ public final class Expression {
 
   /** {@return this / y} */
   public Expression div(double y) {
+    return div(builder.constant(y));
+  }
+
+  /** {@return this / y} */
+  public Expression div(float y) {
     return div(builder.constant(y));
   }
 
@@ -134,6 +154,16 @@ public final class Expression {
     return pow(builder.constant(y));
   }
 
+  /** {@return this to the power y} */
+  public Expression pow(float y) {
+    return pow(builder.constant(y));
+  }
+
+  /** {@return this to the power y} */
+  public Expression pow(long y) {
+    return pow(builder.constant(y));
+  }
+
   /** {@return the larger of this and y} */
   public Expression maximum(Expression y) {
     return compute(y, Ops.Pairwise.MaxPairwise, Ops.Scalar.MaxPairwise, Ops.Scalar.MaxPairwise);
@@ -141,6 +171,16 @@ public final class Expression {
 
   /** {@return the larger of this and y} */
   public Expression maximum(double y) {
+    return maximum(builder.constant(y));
+  }
+
+  /** {@return the larger of this and y} */
+  public Expression maximum(float y) {
+    return maximum(builder.constant(y));
+  }
+
+  /** {@return the larger of this and y} */
+  public Expression maximum(long y) {
     return maximum(builder.constant(y));
   }
 
@@ -154,6 +194,16 @@ public final class Expression {
     return minimum(builder.constant(y));
   }
 
+  /** {@return the smaller of this and y} */
+  public Expression minimum(float y) {
+    return minimum(builder.constant(y));
+  }
+
+  /** {@return the smaller of this and y} */
+  public Expression minimum(long y) {
+    return minimum(builder.constant(y));
+  }
+
   /** {@return this &gt; y} */
   public Expression gt(Expression y) {
     return compare(y, Ops.ScalarBool.GreaterThan, Ops.ScalarBool.LessThan);
@@ -161,6 +211,11 @@ public final class Expression {
 
   /** {@return this &gt; y} */
   public Expression gt(double y) {
+    return gt(builder.constant(y));
+  }
+
+  /** {@return this &gt; y} */
+  public Expression gt(long y) {
     return gt(builder.constant(y));
   }
 
@@ -174,6 +229,11 @@ public final class Expression {
     return lt(builder.constant(y));
   }
 
+  /** {@return this &lt; y} */
+  public Expression lt(long y) {
+    return lt(builder.constant(y));
+  }
+
   /** {@return this &gt;= y} */
   public Expression gte(Expression y) {
     return compare(y, Ops.ScalarBool.GreaterThanOrEqual, Ops.ScalarBool.LessThanOrEqual);
@@ -181,6 +241,11 @@ public final class Expression {
 
   /** {@return this &gt;= y} */
   public Expression gte(double y) {
+    return gte(builder.constant(y));
+  }
+
+  /** {@return this &gt;= y} */
+  public Expression gte(long y) {
     return gte(builder.constant(y));
   }
 
@@ -194,6 +259,11 @@ public final class Expression {
     return lte(builder.constant(y));
   }
 
+  /** {@return this &lt;= y} */
+  public Expression lte(long y) {
+    return lte(builder.constant(y));
+  }
+
   /** {@return this == y} */
   public Expression eq(Expression y) {
     return compare(y, Ops.ScalarBool.EqualTo, Ops.ScalarBool.EqualTo);
@@ -204,13 +274,38 @@ public final class Expression {
     return eq(builder.constant(y));
   }
 
+  /** {@return this == y} */
+  public Expression eq(long y) {
+    return eq(builder.constant(y));
+  }
+
   /** {@return y - this} */
   public Expression rsub(double y) {
     return builder.constant(y).sub(this);
   }
 
+  /** {@return y - this} */
+  public Expression rsub(float y) {
+    return builder.constant(y).sub(this);
+  }
+
+  /** {@return y - this} */
+  public Expression rsub(long y) {
+    return builder.constant(y).sub(this);
+  }
+
   /** {@return y / this} */
   public Expression rdiv(double y) {
+    return builder.constant(y).div(this);
+  }
+
+  /** {@return y / this} */
+  public Expression rdiv(float y) {
+    return builder.constant(y).div(this);
+  }
+
+  /** {@return y / this} */
+  public Expression rdiv(long y) {
     return builder.constant(y).div(this);
   }
 

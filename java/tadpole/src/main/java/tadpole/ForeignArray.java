@@ -31,4 +31,9 @@ public final class ForeignArray {
   public static ForeignArray number(double value) {
     return new ForeignArray(Operand.of(value));
   }
+
+  /** {@return an INT64 of rank 0, for the y of a scalar op} */
+  public static ForeignArray number(long value) {
+    return new ForeignArray(Operand.of(value));
+  }
 }

@@ -8,10 +8,10 @@ import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serial;
 import java.io.Serializable;
+import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
-import java.nio.charset.Charset;
-import java.nio.file.FileSystems;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -33,11 +33,13 @@ import java.util.function.LongUnaryOperator;
  * object that they drop, even one that is still in use elsewhere. In a try statement, use a {@link
  * Scope}.
  *
- * <p>Java's serialisation and Kryo write an array as the bytes of a .npy file, of less than 2 GiB.
- * It comes back dense, on the host and outside any scope.
+ * <p>Java's serialisation and Kryo write an array with checksums. It comes back dense, on the host
+ * and outside any scope.
  */
-// The JVM skips this annotation where there is no Kryo.
+// The second annotation is for the artifact kryo5. The JVM skips each where its Kryo is absent.
 @DefaultSerializer(JavaSerializer.class)
+@com.esotericsoftware.kryo.kryo5.DefaultSerializer(
+    com.esotericsoftware.kryo.kryo5.serializers.JavaSerializer.class)
 public final class NDArray implements Serializable, Arithmetic, Functions, Reductions, Transfers {
   @Serial private static final long serialVersionUID = 1L;
 
@@ -83,6 +85,11 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
 
   /** {@return a new array with one value everywhere} */
   public static NDArray full(DataType type, double value, long... shape) {
+    return empty(type, shape).filledBy(z -> z.fill(value));
+  }
+
+  /** {@return a new array with one whole number everywhere} It converts as {@link #astype} does. */
+  public static NDArray full(DataType type, long value, long... shape) {
     return empty(type, shape).filledBy(z -> z.fill(value));
   }
 
@@ -132,21 +139,43 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
   }
 
   /**
-   * {@return a dense array over a writable direct buffer, from its position} The elements are in
-   * the machine's byte order, whatever the buffer's. The array keeps the buffer alive; a buffer
-   * whose memory can be freed in another way must outlive it.
+   * {@return a dense array over a writable direct buffer, from its position} It is {@link
+   * #wrap(MemorySegment, DataType, long...)} of the buffer's remaining bytes.
+   *
+   * @throws IllegalArgumentException if the elements have several bytes, and the buffer's order is
+   *     not {@link ByteOrder#nativeOrder}
    */
   public static NDArray wrap(ByteBuffer buffer, DataType type, long... shape) {
-    if (!buffer.isDirect() || buffer.isReadOnly()) {
-      throw new IllegalArgumentException("only a writable direct buffer can be wrapped");
+    if (type.size() > 1 && !buffer.order().equals(ByteOrder.nativeOrder())) {
+      throw new IllegalArgumentException(
+          "the buffer's byte order is %s, and an array's is %s; call order(ByteOrder.nativeOrder()) on the buffer before filling it"
+              .formatted(buffer.order(), ByteOrder.nativeOrder()));
     }
-    ByteBuffer rest = buffer.slice();
-    return borrow(Native.wrap(rest, type.code, requireNonNull(shape)), () -> requireNonNull(rest));
+    return wrap(MemorySegment.ofBuffer(buffer), type, shape);
+  }
+
+  /**
+   * {@return a dense array over a writable native segment, whose elements are in the machine's byte
+   * order} The array and its views keep the segment reachable, and follow its arena's rules: once
+   * that is closed a use throws {@link IllegalStateException}, and if it is confined a use by
+   * another thread throws {@link WrongThreadException}. Close a shared arena only when no call is
+   * using it.
+   */
+  public static NDArray wrap(MemorySegment segment, DataType type, long... shape) {
+    if (!segment.isNative() || segment.isReadOnly()) {
+      throw new IllegalArgumentException(
+          "only a writable direct buffer or native segment can be wrapped");
+    }
+    Lender lender = new SegmentLender(segment);
+    lender.requireAlive();
+    return borrow(
+        Native.wrap(segment.address(), segment.byteSize(), type.code, requireNonNull(shape)),
+        lender);
   }
 
   /** {@return the array in a NumPy .npy file} */
   public static NDArray load(Path file) {
-    return allocate(() -> Native.load(nameOf(file)), Device.HOST);
+    return allocate(() -> Native.load(FileNames.bytesOf(file)), Device.HOST);
   }
 
   /** {@return the parts one after another along an axis, in the type that they promote to} */
@@ -165,7 +194,7 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
   /** Writes a NumPy .npy file. If that fails, a file that was there stays whole. */
   public void save(Path file) {
     query(array -> {
-      Native.save(array, nameOf(file));
+      Native.save(array, FileNames.bytesOf(file));
       return null;
     });
   }
@@ -318,6 +347,12 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
     return handle.acquire();
   }
 
+  /** Throws if the array is closed, or its lender's memory is gone. */
+  void requireUsable() {
+    acquire();
+    release();
+  }
+
   Lender lender() {
     return lender;
   }
@@ -411,7 +446,7 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
 
   @Serial
   private Object writeReplace() {
-    return SerialForm.of(this);
+    return new SerialArray(this);
   }
 
   @Serial
@@ -478,12 +513,5 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
         .filledBy(z ->
             NativeOps.execRandom(
                 Ops.Random.Linspace, new Generator(0), null, null, z, first, last, step));
-  }
-
-  private static byte[] nameOf(Path file) {
-    if (!file.getFileSystem().equals(FileSystems.getDefault())) {
-      throw new IllegalArgumentException(file + " is not on the default file system");
-    }
-    return file.toString().getBytes(Charset.forName(System.getProperty("native.encoding")));
   }
 }

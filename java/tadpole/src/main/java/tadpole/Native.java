@@ -1,7 +1,5 @@
 package tadpole;
 
-import java.nio.ByteBuffer;
-
 /**
  * The functions of src/jni. An array is a handle, which the caller holds for the length of the
  * call.
@@ -15,11 +13,13 @@ final class Native {
 
   static native long create(int type, long[] extents, int device, int stream);
 
-  static native long wrap(ByteBuffer buffer, int type, long[] extents);
+  static native long wrap(long address, long bytes, int type, long[] extents);
 
   static native long load(byte[] path);
 
   static native void save(long array, byte[] path);
+
+  static native long fromNpy(byte[] npy, boolean holdsBfloat16);
 
   static native void free(long array);
 
@@ -63,8 +63,9 @@ final class Native {
   static native void exec(
       int family, int op, long x, long y, long z, long[] dimensions, double[] params);
 
+  /** A number crosses as the two words that {@link Numbers} describes. */
   static native void execWithNumber(
-      int family, int op, long x, long bits, boolean isDouble, long z, double[] params);
+      int family, int op, long x, int type, long bits, long z, double[] params);
 
   static native void execMany(
       int family, int op, long[] operands, int inputCount, long[] dimensions, double[] params);
@@ -74,17 +75,22 @@ final class Native {
 
   static native void fillDimensionalIsMax(long indices, long z, long[] dimensions);
 
-  static native long newResult(int family, int op, long x, long y, long[] dimensions);
+  /** Runs an op into a new array. */
+  static native long compute(
+      int family, int op, long x, long y, long[] dimensions, double[] params);
 
-  static native long newResultWithNumber(int family, int op, long x, long bits, boolean isDouble);
+  static native long computeWithNumber(int family, int op, long x, int type, long bits);
 
   /** Takes the words of a {@link CallList}, and the number of arrays in each run. */
   static native long createChain(long[] words, int length, int arrays);
 
   static native void freeChain(long chain);
 
-  /** Runs the chain, or if {@code passOfCall} is not null fills that and gives the passes. */
-  static native int runChain(long chain, long[] arrays, double[] numbers, int[] passOfCall);
+  /**
+   * Takes two words for each number. Runs the chain, or if {@code passOfCall} is not null fills
+   * that and gives the passes.
+   */
+  static native int runChain(long chain, long[] arrays, long[] numbers, int[] passOfCall);
 
   static native int findOp(byte[] family, byte[] name);
 

@@ -1,45 +1,47 @@
 package tadpole;
 
+import java.io.IOException;
 import java.io.InvalidObjectException;
-import java.io.ObjectStreamException;
+import java.io.ObjectInputStream;
 import java.io.Serial;
 import java.io.Serializable;
 
 /**
- * What stands for an {@link NDArray} in a stream. Stored data holds the names of this record and of
- * its components, so they never change.
- *
- * @param npy the bytes of a .npy file
- * @param holdsBfloat16 whether its UINT16 elements are the bits of BFLOAT16, which NumPy lacks
+ * Reads the arrays that version 0.1.0 serialised, which have no checksum. Stored data holds the
+ * names of this class and of its fields, so they never change. New streams hold a {@link
+ * SerialArray}.
  */
-record SerialForm(byte[] npy, boolean holdsBfloat16) implements Serializable {
-  static SerialForm of(NDArray array) {
-    return new SerialForm(array.query(Npy::write), array.type() == DataType.BFLOAT16);
+final class SerialForm implements Serializable {
+  @Serial private static final long serialVersionUID = 0L;
+
+  /** The bytes of a .npy file. */
+  private final byte[] npy;
+
+  /** Whether its UINT16 elements are the bits of BFLOAT16, which NumPy lacks. */
+  private final boolean holdsBfloat16;
+
+  SerialForm(byte[] npy, boolean holdsBfloat16) {
+    this.npy = npy;
+    this.holdsBfloat16 = holdsBfloat16;
   }
 
-  /**
-   * The array joins no scope. A framework reads a cached or broadcast value whenever it is first
-   * asked for, and hands the same object to later callers.
-   */
+  /** The stream allocates the byte array at whatever length it finds, before it reads the bytes. */
   @Serial
-  private Object readResolve() throws ObjectStreamException {
-    if (npy == null) {
-      throw new InvalidObjectException("the stream holds no NDArray: its bytes are missing");
-    }
+  private void readObject(ObjectInputStream stream) throws IOException, ClassNotFoundException {
     try {
-      return NDArray.allocate(() -> Npy.read(npy, holdsBfloat16), Device.HOST, null);
-    } catch (TadpoleException e) {
-      if (e.kind() != TadpoleException.Kind.INVALID_ARGUMENT) {
-        throw e;
-      }
-      throw new InvalidObjectException("the stream holds no NDArray: " + e.getMessage());
+      stream.defaultReadObject();
+    } catch (OutOfMemoryError e) {
+      throw SerialArray.damaged("they claim more than the heap can hold", e);
+    } catch (ClassCastException e) {
+      throw SerialArray.damaged("they are no byte array", e);
     }
   }
 
-  /** The functions of src/jni/serial_form.cpp. */
-  private static final class Npy {
-    static native byte[] write(long array);
-
-    static native long read(byte[] npy, boolean holdsBfloat16);
+  @Serial
+  private Object readResolve() throws InvalidObjectException {
+    if (npy == null) {
+      throw SerialArray.damaged("its elements are missing", null);
+    }
+    return SerialArray.received(() -> Native.fromNpy(npy, holdsBfloat16));
   }
 }

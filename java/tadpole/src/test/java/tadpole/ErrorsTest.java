@@ -12,6 +12,7 @@ import static tadpole.TadpoleException.Kind.IO;
 import static tadpole.TadpoleException.Kind.OUT_OF_MEMORY;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,10 @@ class ErrorsTest {
     TadpoleException refusal = assertThrows(TadpoleException.class, call);
     assertEquals(kind, refusal.kind());
     assertTrue(refusal.getMessage().contains(cause), refusal.getMessage());
+  }
+
+  private static ByteBuffer directBuffer(int bytes) {
+    return ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
   }
 
   @Test
@@ -56,22 +61,20 @@ class ErrorsTest {
       assertRefused(INVALID_ARGUMENT, "overlap itself", () -> x.broadcastTo(2, 2, 3).addi(1));
       assertRefused(
           INVALID_ARGUMENT, "does not continue", () -> NDArray.concat(0, x, x.transpose()));
+      assertRefused(INVALID_ARGUMENT, "15 bytes", () -> NDArray.wrap(directBuffer(15), DOUBLE, 2));
       assertRefused(
-          INVALID_ARGUMENT,
-          "15 bytes",
-          () -> NDArray.wrap(ByteBuffer.allocateDirect(15), DOUBLE, 2));
-      assertRefused(
-          INVALID_ARGUMENT,
-          "aligned",
-          () -> NDArray.wrap(ByteBuffer.allocateDirect(17).position(1), DOUBLE, 2));
+          INVALID_ARGUMENT, "aligned", () -> NDArray.wrap(directBuffer(17).position(1), DOUBLE, 2));
       assertRefused(OUT_OF_MEMORY, "out of host memory", () -> NDArray.empty(DOUBLE, 1L << 55));
       assertRefused(IO, "No such file", () -> NDArray.load(Path.of("absent.npy")));
       assertRefused(DEVICE, "", () -> x.to(Device.cuda(99)));
       assertThrows(
-          IllegalArgumentException.class, () -> NDArray.wrap(ByteBuffer.allocate(8), DOUBLE));
+          IllegalArgumentException.class,
+          () -> NDArray.wrap(ByteBuffer.allocate(8).order(ByteOrder.nativeOrder()), DOUBLE));
       assertThrows(
           IllegalArgumentException.class,
-          () -> NDArray.wrap(ByteBuffer.allocateDirect(8).asReadOnlyBuffer(), DOUBLE));
+          () ->
+              NDArray.wrap(
+                  directBuffer(8).asReadOnlyBuffer().order(ByteOrder.nativeOrder()), DOUBLE));
       assertThrows(NullPointerException.class, () -> x.add(x, null));
       assertThrows(NullPointerException.class, () -> x.add((NDArray) null));
     }
@@ -99,7 +102,7 @@ class ErrorsTest {
       Long.MAX_VALUE
     };
     Random random = new Random(1);
-    ByteBuffer memory = ByteBuffer.allocateDirect(3 * 96);
+    ByteBuffer memory = directBuffer(3 * 96);
     int written = 0;
     for (int round = 0; round < 20_000; round++) {
       try (Scope scope = Scope.open()) {

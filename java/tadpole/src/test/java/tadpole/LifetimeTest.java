@@ -10,6 +10,7 @@ import static tadpole.DataType.UINT8;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -120,7 +121,7 @@ class LifetimeTest {
             2000, NDArray.full(FLOAT32, 2, 200, 1000).select(0, 150).sum(total).getDouble());
         assertEquals(
             9,
-            NDArray.wrap(ByteBuffer.allocateDirect(36), FLOAT32, 9)
+            NDArray.wrap(ByteBuffer.allocateDirect(36).order(ByteOrder.nativeOrder()), FLOAT32, 9)
                 .transpose()
                 .addi(1)
                 .sum(total)

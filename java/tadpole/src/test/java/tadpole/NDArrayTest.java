@@ -20,19 +20,12 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class NDArrayTest {
-  private final Scope scope = Scope.open();
-
-  @AfterEach
-  void closeScope() {
-    scope.close();
-  }
+class NDArrayTest extends ScopedTest {
 
   private static void assertValues(NDArray array, double... expected) {
     assertArrayEquals(expected, array.toDoubleArray(), 1e-6);

@@ -8,54 +8,74 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class SerialisationTest {
+class SerialisationTest extends ScopedTest {
   /** BFLOAT16 [[1.5, -2], [0.25, 8]], as version 0.1.0 wrote it. Users have stored such bytes. */
-  private static final String STORED =
+  static final String STORED_BY_0_1_0 =
       "rO0ABXNyABJ0YWRwb2xlLlNlcmlhbEZvcm0AAAAAAAAAAAIAAloADWhvbGRzQmZsb2F0MTZbAANucHl0AAJb"
           + "QnhwAXVyAAJbQqzzF/gGCFTgAgAAeHAAAACIk05VTVBZAQB2AHsnZGVzY3InOiAnPHUyJywgJ2ZvcnRyYW5f"
           + "b3JkZXInOiBGYWxzZSwgJ3NoYXBlJzogKDIsIDIpLCB9ICAgICAgICAgICAgICAgICAgICAgICAgICAgICAg"
           + "ICAgICAgICAgICAgICAgICAgICAgICAgICAgIArAPwDAgD4AQQ==";
 
-  private final Scope scope = Scope.open();
+  /** The same array as it is written today. */
+  private static final String STORED =
+      "rO0ABXNyABN0YWRwb2xlLlNlcmlhbEFycmF5AAAAAAAAAAEDAAB4cHciEQIAAAAAAAAAAgAAAAAAAAAC"
+          + "g7//l8A/AMCAPgBBPrXKx3g=";
 
-  @AfterEach
-  void closeScope() {
-    scope.close();
-  }
+  @TempDir private Path folder;
 
   @ParameterizedTest
   @EnumSource(DataType.class)
   void everyTypeAndLayoutComesBack(DataType type) throws Exception {
-    NDArray x = NDArray.arange(type, 24).reshape(2, 3, 4);
-    for (NDArray view :
-        List.of(
-            x,
-            x.transpose(),
-            x.slice(2, 3, 0, -2),
-            x.slice(1, 0, 0),
-            x.select(0, 1).broadcastTo(2, 3, 4),
-            NDArray.ones(type))) {
+    for (NDArray view : layoutsOf(type)) {
       assertSameArray(view, read(written(view)));
       assertSameArray(view, throughKryo(view));
+      assertSameArray(view, throughKryo5(view));
     }
+  }
+
+  /** The two files hold {@link #layoutsOf} each type, as version 0.1.0 wrote them. */
+  @Test
+  void storedArraysOpen() throws Exception {
+    try (var plain = new ObjectInputStream(getClass().getResourceAsStream("/arrays-0.1.0.ser"));
+        var ofKryo = new Input(getClass().getResourceAsStream("/arrays-0.1.0.kryo"))) {
+      for (DataType type : DataType.values()) {
+        for (NDArray expected : layoutsOf(type)) {
+          assertSameArray(expected, (NDArray) plain.readObject());
+          assertSameArray(expected, (NDArray) new Kryo().readClassAndObject(ofKryo));
+        }
+      }
+    }
+  }
+
+  @Test
+  void anArrayOfManyChunksComesBack() throws Exception {
+    NDArray x = NDArray.arange(DataType.INT32, 100_003);
+    assertSameArray(x, read(written(x)));
+    assertSameArray(x, throughKryo(x));
   }
 
   @ParameterizedTest
@@ -70,13 +90,7 @@ class SerialisationTest {
     NDArray x = NDArray.of(new double[] {1.5, -2, 0.25, 8}, 2, 2).astype(DataType.BFLOAT16);
     assertEquals(STORED, Base64.getEncoder().encodeToString(written(x)));
     assertSameArray(x, read(Base64.getDecoder().decode(STORED)));
-  }
-
-  @Test
-  void theBytesAreThoseOfANpyFile(@TempDir Path folder) throws IOException {
-    NDArray x = NDArray.linspace(DataType.FLOAT32, 0, 1, 6).reshape(2, 3).transpose();
-    x.save(folder.resolve("x.npy"));
-    assertArrayEquals(Files.readAllBytes(folder.resolve("x.npy")), SerialForm.of(x).npy());
+    assertSameArray(x, read(Base64.getDecoder().decode(STORED_BY_0_1_0)));
   }
 
   @Test
@@ -90,8 +104,8 @@ class SerialisationTest {
   }
 
   @Test
-  void damagedBytesAreRefused() {
-    byte[] good = SerialForm.of(NDArray.of(new int[] {1, 2, 3})).npy();
+  void damagedNpyBytesAreRefused() throws IOException {
+    byte[] good = npyOf(NDArray.of(new int[] {1, 2, 3}));
     long before = Tadpole.hostBytesInUse();
     for (SerialForm form :
         List.of(
@@ -110,19 +124,60 @@ class SerialisationTest {
 
   @Test
   void aBoolIsReadAsZeroOrOne() throws Exception {
-    byte[] npy = replaced(SerialForm.of(NDArray.of(new byte[] {0, 7})).npy(), "|i1", "|b1");
+    byte[] npy = replaced(npyOf(NDArray.of(new byte[] {0, 7})), "|i1", "|b1");
     assertSameArray(
         NDArray.of(new boolean[] {false, true}), read(written(new SerialForm(npy, false))));
+    NDArray unchecked =
+        NDArray.wrap(ByteBuffer.allocateDirect(2).put(1, (byte) 7), DataType.BOOL, 2);
+    assertSameArray(NDArray.of(new boolean[] {false, true}), read(written(unchecked)));
   }
 
   @Test
-  void closedAndHugeArraysAreRefused() {
+  void aClosedArrayIsRefused() {
     NDArray x = NDArray.ones(DataType.INT16);
-    NDArray huge = x.broadcastTo(1L << 30);
-    assertTrue(
-        assertThrows(TadpoleException.class, () -> written(huge)).getMessage().contains("2 GiB"));
     x.close();
     assertThrows(IllegalStateException.class, () -> written(x));
+  }
+
+  /** The array that is written is mostly untouched pages, and the bytes are never all held. */
+  @Test
+  void anArrayAbove2GiBComesBack() throws Exception {
+    NDArray huge = NDArray.empty(DataType.INT16, (1L << 30) + 1).setLong(7, -1);
+    Pipe pipe = Pipe.open();
+    Future<?> writer =
+        ForkJoinPool.commonPool()
+            .submit(() -> {
+              try (var out =
+                  new ObjectOutputStream(
+                      new BufferedOutputStream(Channels.newOutputStream(pipe.sink()), 1 << 16))) {
+                out.writeObject(huge);
+              }
+              return null;
+            });
+    try (var in =
+        new ObjectInputStream(
+            new BufferedInputStream(Channels.newInputStream(pipe.source()), 1 << 16))) {
+      NDArray copy = (NDArray) in.readObject();
+      assertEquals(7, copy.getLong(1L << 30));
+      copy.close();
+    }
+    writer.get();
+  }
+
+  private static List<NDArray> layoutsOf(DataType type) {
+    NDArray x = NDArray.arange(type, 24).reshape(2, 3, 4);
+    return List.of(
+        x,
+        x.transpose(),
+        x.slice(2, 3, 0, -2),
+        x.slice(1, 0, 0),
+        x.select(0, 1).broadcastTo(2, 3, 4),
+        NDArray.ones(type));
+  }
+
+  private byte[] npyOf(NDArray x) throws IOException {
+    x.save(folder.resolve("x.npy"));
+    return Files.readAllBytes(folder.resolve("x.npy"));
   }
 
   /** Closes the copy. */
@@ -143,7 +198,7 @@ class SerialisationTest {
         .getBytes(StandardCharsets.ISO_8859_1);
   }
 
-  private static byte[] written(Object object) throws IOException {
+  static byte[] written(Object object) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
       out.writeObject(object);
@@ -160,5 +215,15 @@ class SerialisationTest {
     Output out = new Output(64, -1);
     new Kryo().writeClassAndObject(out, x);
     return (NDArray) new Kryo().readClassAndObject(new Input(out.toBytes()));
+  }
+
+  /** Kryo 5 by default takes only the classes that are listed, but it needs no serialiser named. */
+  private static NDArray throughKryo5(NDArray x) {
+    var kryo = new com.esotericsoftware.kryo.kryo5.Kryo();
+    kryo.register(NDArray.class);
+    var out = new com.esotericsoftware.kryo.kryo5.io.Output(64, -1);
+    kryo.writeClassAndObject(out, x);
+    return (NDArray)
+        kryo.readClassAndObject(new com.esotericsoftware.kryo.kryo5.io.Input(out.toBytes()));
   }
 }
