@@ -3,6 +3,7 @@ package tadpole.nd4j;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.function.DoublePredicate;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
@@ -26,15 +27,15 @@ final class Scans {
   private Scans() {}
 
   static boolean hasNan(INDArray array) {
-    return array.isR() && reduce(Ops.ReduceBool.FAMILY, Ops.ReduceBool.IsNan, array) != 0;
+    return any(array, Ops.ReduceBool.IsNan, Double::isNaN);
   }
 
   static boolean hasInfinity(INDArray array) {
-    return array.isR() && reduce(Ops.ReduceBool.FAMILY, Ops.ReduceBool.IsInf, array) != 0;
+    return any(array, Ops.ReduceBool.IsInf, Double::isInfinite);
   }
 
   static boolean isFinite(INDArray array) {
-    return !array.isR() || reduce(Ops.ReduceBool.FAMILY, Ops.ReduceBool.IsFinite, array) != 0;
+    return !any(array, Ops.ReduceBool.IsInfOrNan, value -> !Double.isFinite(value));
   }
 
   static boolean has(INDArray array, double value) {
@@ -66,6 +67,25 @@ final class Scans {
     for (long tad = 0; tad < tads; tad++) {
       long index = indices.getLong(results.of(tad));
       if (Double.isNaN(elements.getDouble(starts.of(tad) + steps.of(index)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether an element passes a test that no integer does, given as an op and in Java. */
+  private static boolean any(INDArray array, int opNum, DoublePredicate test) {
+    long length = array.length();
+    if (!array.isR()) {
+      return false;
+    }
+    if (length > FEW_ELEMENTS) {
+      return reduce(Ops.ReduceBool.FAMILY, opNum, array) != 0;
+    }
+    Offsets offsets = Offsets.along(array, Shapes.EVERY_AXIS);
+    DataBuffer elements = array.data();
+    for (long k = 0; k < length; k++) {
+      if (test.test(elements.getDouble(offsets.of(k)))) {
         return true;
       }
     }
