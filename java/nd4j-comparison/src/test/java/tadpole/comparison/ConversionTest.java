@@ -103,6 +103,21 @@ class ConversionTest {
   }
 
   @Test
+  void closingBothArraysFreesTheMemoryWithoutACollection() {
+    long bytes = 1 << 20;
+    List<INDArray> reachable = new ArrayList<>();
+    long before = Tadpole.hostBytesInUse();
+    for (int k = 0; k < 20; k++) {
+      try (Scope _ = Scope.open();
+          INDArray lent = Nd4jArrays.toNd4j(NDArray.ones(tadpole.DataType.INT8, bytes))) {
+        reachable.add(lent);
+      }
+    }
+    assertTrue(Tadpole.hostBytesInUse() < before + 2 * bytes);
+    assertTrue(reachable.stream().allMatch(INDArray::wasClosed));
+  }
+
+  @Test
   void borrowedMemoryOutlivesTheLastReferenceToTheINDArray() throws InterruptedException {
     try (Scope _ = Scope.open()) {
       NDArray ours = Nd4jArrays.toTadpole(Nd4j.ones(1 << 23));

@@ -1,6 +1,5 @@
 package tadpole.nd4j;
 
-import java.lang.ref.Cleaner;
 import java.util.Arrays;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataBuffer;
@@ -15,8 +14,6 @@ import tadpole.Scope;
 
 /** Converts between INDArray and {@link NDArray}. Both then see the same elements. */
 public final class Nd4jArrays {
-  private static final Cleaner CLEANER = Cleaner.create();
-
   private Nd4jArrays() {}
 
   /**
@@ -49,7 +46,7 @@ public final class Nd4jArrays {
 
   /**
    * {@return an INDArray over the memory of an NDArray on the host} The memory lives until the
-   * collector has found the result and its views unreachable, even if the NDArray is closed.
+   * result is closed, or it and its views are collected, even if the NDArray is closed.
    *
    * @throws IllegalArgumentException if the array is reversed or repeated along an axis, which ND4J
    *     cannot describe
@@ -77,7 +74,7 @@ public final class Nd4jArrays {
       }
     }
     DataBuffer buffer = Nd4j.createBuffer(new Address(loan.address(), span), span, type);
-    CLEANER.register(buffer, loan::close);
+    Loans.add(loan, buffer);
     return Nd4j.create(buffer, shape, strides, 0, 'c');
   }
 
