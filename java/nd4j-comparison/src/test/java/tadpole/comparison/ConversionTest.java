@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -226,6 +229,17 @@ class ConversionTest {
       assertThrows(IllegalArgumentException.class, () -> Nd4jArrays.toNd4j(x.slice(0, 2, 0, -1)));
       assertThrows(IllegalArgumentException.class, () -> Nd4jArrays.toNd4j(x.broadcastTo(2, 3)));
       assertThrows(IllegalArgumentException.class, () -> Nd4jArrays.toTadpole(Nd4j.create("text")));
+    }
+  }
+
+  @Test
+  void memoryThatAnArenaCanFreeIsNotLentOn() {
+    try (Arena arena = Arena.ofShared();
+        Scope _ = Scope.open()) {
+      ByteBuffer buffer = arena.allocate(16, 4).asByteBuffer().order(ByteOrder.nativeOrder());
+      NDArray wrapped = NDArray.wrap(buffer, tadpole.DataType.FLOAT32, 4);
+      assertThrows(IllegalArgumentException.class, () -> Nd4jArrays.toNd4j(wrapped));
+      assertEquals(Nd4j.zeros(4), Nd4jArrays.toNd4j(wrapped.copy()));
     }
   }
 

@@ -8,8 +8,8 @@ import org.nd4j.linalg.api.buffer.DataBuffer;
 import tadpole.Loan;
 
 /**
- * Ends each loan of memory to ND4J when its buffer is closed or collected. ND4J tells nobody that it
- * has closed a buffer, so each new loan may first look for those that have been.
+ * Ends each loan of memory to ND4J when its buffer is closed or collected. ND4J tells nobody that
+ * it has closed a buffer, so each new loan may first look for those that have been.
  */
 final class Loans {
   /** A look at one loan for each so many bytes lent keeps the cost of looking in proportion. */

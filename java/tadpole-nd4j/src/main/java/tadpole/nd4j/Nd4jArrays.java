@@ -49,7 +49,7 @@ public final class Nd4jArrays {
    * result is closed, or it and its views are collected, even if the NDArray is closed.
    *
    * @throws IllegalArgumentException if the array is reversed or repeated along an axis, which ND4J
-   *     cannot describe
+   *     cannot describe, or if it wraps a buffer or a segment, whose arena may be closed
    */
   public static INDArray toNd4j(NDArray array) {
     DataType type = Operands.nd4jTypeOf(array.type());
@@ -68,9 +68,13 @@ public final class Nd4jArrays {
       span += (shape[axis] - 1) * strides[axis];
     }
     Loan loan = new Loan(array);
-    if (loan.lender() instanceof Nd4jLender lender) {
+    if (loan.lender() != null) {
       try (loan) {
-        return Nd4j.create(lender.bufferAt(loan.address(), span), shape, strides, 0, 'c');
+        if (loan.lender() instanceof Nd4jLender lender) {
+          return Nd4j.create(lender.bufferAt(loan.address(), span), shape, strides, 0, 'c');
+        }
+        throw new IllegalArgumentException(
+            "the array wraps memory whose release ND4J would not notice; copy() the array first");
       }
     }
     DataBuffer buffer = Nd4j.createBuffer(new Address(loan.address(), span), span, type);
