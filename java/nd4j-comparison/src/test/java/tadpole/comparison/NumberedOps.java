@@ -99,7 +99,7 @@ final class NumberedOps {
       case "index_reduce" ->
           into(
               z,
-              new FirstIndex(x, Conditions.isNan(), axes) {
+              new FirstIndex(x, Conditions.epsEquals(0), axes) {
                 @Override
                 public int opNum() {
                   return number;

@@ -14,10 +14,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.impl.reduce.same.Max;
 import org.nd4j.linalg.factory.Nd4j;
+import org.nd4j.linalg.indexing.conditions.Condition;
+import org.nd4j.linalg.indexing.conditions.Conditions;
 import org.nd4j.linalg.ops.transforms.Transforms;
 import tadpole.comparison.EverydayCalls.Call;
 
@@ -171,6 +174,26 @@ class ParityTest {
     INDArray x = Nd4j.createFromArray(-7);
     INDArray y = Nd4j.createFromArray(2);
     assertEquals(-3, same(() -> Nd4j.math().floorDiv(x, y)).getInt(0));
+  }
+
+  /** ND4J converts a condition's value and mode to x's type, in which they may round or wrap. */
+  @ParameterizedTest
+  @ValueSource(doubles = {0.1, 1, -1, 300, 70_000, 5e9})
+  void conditionsAreTestedInTheTypeOfX(double value) {
+    List<Condition> conditions =
+        List.of(
+            Conditions.greaterThan(value),
+            Conditions.lessThanOrEqual(value),
+            Conditions.equals(value),
+            Conditions.notEquals(value));
+    for (DataType type : Trial.TYPES) {
+      INDArray x = Nd4j.createFromArray(0, 0.1, 1, 44, 100).castTo(type);
+      for (Condition condition : conditions) {
+        same(() -> x.cond(condition));
+        same(() -> Nd4j.scalar(x.scan(condition).longValue()));
+        same(() -> x.dup().replaceWhere(x.like(), condition));
+      }
+    }
   }
 
   /** Few TADs, many long ones and many short ones are searched for a NaN in different ways. */

@@ -57,7 +57,7 @@ final class LegacyCalls {
 
   /**
    * ND4J rounds params to 16-bit floats and truncates them for integers, which programs may rely
-   * on. Null if a double cannot hold one.
+   * on. Null if one would wrap in the type, or a double cannot hold it.
    */
   private static double[] paramsOf(Op op, DataType type) {
     Object[] given = op.extraArgs();
@@ -72,10 +72,16 @@ final class LegacyCalls {
       if (given[k] instanceof Number number) {
         params[k] = type.isFPType() ? number.doubleValue() : number.longValue();
       }
-      if (!type.isFPType() && Math.abs(params[k]) >= EXACT) {
+      if (!type.isFPType() && !holdsExactly(type, params[k])) {
         return null;
       }
     }
     return params;
+  }
+
+  private static boolean holdsExactly(DataType type, double whole) {
+    return Math.abs(whole) < EXACT
+        && whole >= Operands.lowestOf(type)
+        && whole <= Operands.highestOf(type);
   }
 }

@@ -43,6 +43,18 @@ final class Operands {
     return OUR_TYPES.get(array.dataType());
   }
 
+  /** The lowest value of an integer type, or of BOOL. */
+  static double lowestOf(DataType type) {
+    return type.isSigned() ? -Math.scalb(1.0, Byte.SIZE * type.width() - 1) : 0;
+  }
+
+  /** The highest value of such a type. For 64 bits it is rounded up. */
+  static double highestOf(DataType type) {
+    return type == DataType.BOOL
+        ? 1
+        : lowestOf(type) + Math.scalb(1.0, Byte.SIZE * type.width()) - 1;
+  }
+
   /** Whether it is there, open, and holds elements of a common type in host memory. */
   static boolean isUsable(INDArray array) {
     return array != null

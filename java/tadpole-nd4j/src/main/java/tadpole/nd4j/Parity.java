@@ -252,11 +252,11 @@ final class Parity {
     if (isShortFloat(from) || (!to.isSigned() && to.width() > Short.BYTES)) {
       return false;
     }
-    double half = Math.scalb(1.0, Byte.SIZE * to.width() - 1);
+    double middle = Operands.highestOf(to) / 2;
     Predicate<INDArray> fits =
         to.isSigned()
-            ? x -> Scans.count(x, Condition.MAGNITUDE_LESS, half, 0) == x.length()
-            : x -> Scans.count(x, Condition.WITHIN_EPS, half - 0.5, half) == x.length();
+            ? x -> Scans.count(x, Condition.MAGNITUDE_LESS, -Operands.lowestOf(to), 0) == x.length()
+            : x -> Scans.count(x, Condition.WITHIN_EPS, middle, middle + 0.5) == x.length();
     return unless(call, job, fits.negate(), call.x());
   }
 
@@ -327,9 +327,7 @@ final class Parity {
 
   /** ND4J starts from minus the type's highest value, wrapped, which is one above its lowest. */
   private static boolean integerMax(Call call, Job job) {
-    DataType type = call.type();
-    double lowest = type.isSigned() ? -Math.scalb(1.0, Byte.SIZE * type.width() - 1) : 0;
-    return unlessAfterwards(call, job, done -> Scans.has(done.z(), lowest));
+    return unlessAfterwards(call, job, done -> Scans.has(done.z(), Operands.lowestOf(done.type())));
   }
 
   /** ND4J's maxima and minima pass over a NaN in x, where tadpole's keep it. */
