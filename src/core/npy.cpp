@@ -1,10 +1,7 @@
 // Loads and saves NumPy's .npy files.
-#include <unistd.h>
-
+#include <array>
 #include <bit>
 #include <cerrno>
-#include <chrono>
-#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <memory>
@@ -12,6 +9,7 @@
 
 #include "core/array.hpp"
 #include "core/npy_header.hpp"
+#include "core/output_file.hpp"
 #include "core/status.hpp"
 #include "cpp/ndarray.hpp"
 #include "loops/backends.hpp"
@@ -22,8 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 static_assert(std::endian::native == std::endian::little);
-
-[[noreturn]] void failWithErrno() { throw std::system_error(errno, std::generic_category()); }
 
 void toNative(const NpyHeader& header, std::span<char> bytes) {
   const int size = sizeOf(header.type);
@@ -36,21 +32,28 @@ void toNative(const NpyHeader& header, std::span<char> bytes) {
 }
 
 void load(const fs::path& path, void** data, std::int64_t* shapeInfo) {
-  const auto fileBytes = static_cast<std::int64_t>(fs::file_size(path));
-  std::ifstream in(path, std::ios::binary);
-  if (!in) failWithErrno();
+  std::ifstream in;
+  in.rdbuf()->pubsetbuf(nullptr, 0);  // so that what follows the array in a pipe stays there
+  in.open(path, std::ios::binary);
+  if (!in) throw std::system_error(errno, std::generic_category());
+  if (fs::is_directory(path)) throw std::system_error(std::make_error_code(std::errc::is_a_directory));
   const NpyHeader header = readNpyHeader(in);
   const auto words = makeShapeInfo(header.type, header.extents, header.order);
   const std::int64_t length = ShapeView(words.data()).length();
-  const std::int64_t present = (fileBytes - in.tellg()) / sizeOf(header.type);
-  if (present < length)
-    fail("it is truncated: shape ", formatExtents(header.extents), " has ", length, " elements, but ", present,
-         " follow");
+  const auto requireAllIn = [&](std::int64_t followingBytes) {
+    if (const std::int64_t present = followingBytes / sizeOf(header.type); present < length)
+      fail("it is truncated: shape ", formatExtents(header.extents), " has ", length, " elements, but ", present,
+           " follow");
+  };
+  if (fs::is_regular_file(path)) requireAllIn(static_cast<std::int64_t>(fs::file_size(path)) - in.tellg());
 
-  const std::int64_t bytes = length * sizeOf(header.type);
+  std::int64_t bytes = 0;
+  if (__builtin_mul_overflow(length, sizeOf(header.type), &bytes))
+    fail("shape ", formatExtents(header.extents), " is too large");
   std::unique_ptr<void, decltype(&cpu::release)> memory(bytes == 0 ? nullptr : cpu::allocate(bytes), cpu::release);
   auto* elements = static_cast<char*>(memory.get());
-  if (!in.read(elements, bytes)) throw std::system_error(std::make_error_code(std::errc::io_error));
+  if (in.read(elements, bytes).bad()) throw std::system_error(std::make_error_code(std::errc::io_error));
+  requireAllIn(in.gcount());
   // An empty array may still have extents that no call takes.
   Array checked{};
   checkArray({elements, words.data(), 0}, "its shape", checked);
@@ -59,41 +62,19 @@ void load(const fs::path& path, void** data, std::int64_t* shapeInfo) {
   *data = memory.release();
 }
 
-/// Writes beside the file and then renames, so that the file is always either the old one or the new one.
-void replaceFile(const fs::path& given, const std::string& header, const void* elements, std::size_t bytes) {
-  const fs::path path = fs::weakly_canonical(given);
-  const fs::file_status old = fs::status(path);
-  if (fs::exists(old) && !fs::is_regular_file(old)) throw Error("it is not a regular file", TADPOLE_IO_ERROR);
-  const fs::path draft =
-      path.parent_path() / (".tadpole-" + std::to_string(gettid()) + "-" +
-                            std::to_string(std::chrono::system_clock::now().time_since_epoch().count()));
-  const auto close = [](std::FILE* file) { static_cast<void>(std::fclose(file)); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(draft.c_str(), "wbxe"));
-  if (!file) failWithErrno();
-  try {
-    if (fs::exists(old)) fs::permissions(draft, old.permissions());
-    if (std::fwrite(header.data(), 1, header.size(), file.get()) != header.size() ||
-        (bytes != 0 && std::fwrite(elements, 1, bytes, file.get()) != bytes) || std::fflush(file.get()) != 0 ||
-        fsync(fileno(file.get())) != 0) {
-      failWithErrno();
-    }
-    fs::rename(draft, path);
-  } catch (...) {
-    unlink(draft.c_str());
-    throw;
-  }
-}
-
 void save(const fs::path& path, const tadpole_array& given, void* stream) {
   Array array{};
   checkArray(given, "the array", array);
   const std::span extents(array.extents, array.rank);
   const std::string header = writeNpyHeader({array.type, {extents.begin(), extents.end()}});
   const auto bytes = static_cast<std::size_t>(array.length) * sizeOf(array.type);
-  if (array.device == 0 && array.dense) return replaceFile(path, header, array.data, bytes);
+  const auto write = [&](const void* elements) {
+    writeFile(path, std::array<std::string_view, 2>{header, {static_cast<const char*>(elements), bytes}});
+  };
+  if (array.device == 0 && array.dense) return write(array.data);
   const NDArray dense(array.type, extents, {array.device, stream});
   dense.assign(given);
-  replaceFile(path, header, (array.device == 0 ? dense : dense.to({})).data(), bytes);
+  write((array.device == 0 ? dense : dense.to({})).data());
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include <array>
 #include <charconv>
-#include <optional>
 #include <string_view>
+#include <utility>
 
 #include "core/status.hpp"
 
@@ -20,6 +20,30 @@ std::string codeOf(DataType type) {
   const char integerKind = isSignedInteger(type) ? 'i' : 'u';
   const char numberKind = isFloat(type) ? 'f' : integerKind;
   return (type == DataType::BOOL ? 'b' : numberKind) + std::to_string(sizeOf(type));
+}
+
+/// The other names by which NumPy knows a type on 64-bit Linux, each between spaces.
+std::string_view aliasesOf(DataType type) {
+  using enum DataType;
+  constexpr std::pair<DataType, std::string_view> kAliases[] = {{BOOL, " ? bool bool_ "},
+                                                                {INT8, " b int8 byte "},
+                                                                {UINT8, " B uint8 ubyte "},
+                                                                {INT16, " h int16 short "},
+                                                                {UINT16, " H uint16 ushort "},
+                                                                {INT32, " i int32 intc "},
+                                                                {UINT32, " I uint32 uintc "},
+                                                                {INT64, " l q n p int64 int int_ intp long longlong "},
+                                                                {UINT64, " L Q N P uint64 uint uintp ulong ulonglong "},
+                                                                {HALF, " e float16 half "},
+                                                                {FLOAT32, " f float32 single "},
+                                                                {DOUBLE, " d float64 float double "}};
+  const auto* found = std::ranges::find(kAliases, type, [](const auto& row) { return row.first; });
+  return found != std::end(kAliases) ? found->second : "";
+}
+
+bool names(std::string_view code, DataType type) {
+  if (code.empty() || code.find(' ') != std::string_view::npos) return false;
+  return code == codeOf(type) || aliasesOf(type).find(" " + std::string(code) + " ") != std::string_view::npos;
 }
 
 class DictReader {
@@ -72,6 +96,7 @@ class DictReader {
   }
 
   std::string_view readString() {
+    accept("u");  // Python 2's Unicode strings
     const std::string_view quote = accept("\"") ? "\"" : (expect("'"), "'");
     const std::string_view text = rest_.substr(0, rest_.find(quote));
     rest_.remove_prefix(text.size());
@@ -83,9 +108,8 @@ class DictReader {
     if (accept("[")) fail("it holds a structured array, which has none of the common types");
     const std::string_view descr = readString();
     const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
-    const auto* type = std::ranges::find(kCommonTypes, code, codeOf);
-    if (code.empty() || type == std::end(kCommonTypes))
-      fail("its dtype '", descr.substr(0, 40), "' is none of the common types");
+    const auto* type = std::ranges::find_if(kCommonTypes, [code](DataType each) { return names(code, each); });
+    if (type == std::end(kCommonTypes)) fail("its dtype '", descr.substr(0, 40), "' is none of the common types");
     header.type = *type;
     header.bigEndian = descr.starts_with('>');
   }
