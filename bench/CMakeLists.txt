@@ -21,3 +21,6 @@ if(TADPOLE_TORCH_DIR)
   target_link_libraries(libtorch_overhead PRIVATE benchmark::benchmark ${libraries}/libtorch_cpu.so ${c10})
   target_link_options(libtorch_overhead PRIVATE LINKER:--allow-shlib-undefined)
 endif()
+
+add_executable(tadpole_threads threads.cpp)
+target_link_libraries(tadpole_threads PRIVATE tadpole::tadpole OpenMP::OpenMP_CXX)

@@ -22,12 +22,12 @@ target_compile_options(tadpole_settings INTERFACE $<$<CONFIG:>:-O3>)
 add_library(tadpole_objects OBJECT
   core/array.cpp core/call.cpp core/conditions.cpp core/device.cpp core/exec.cpp core/layout.cpp core/machine.cpp
   core/maps.cpp core/overlap.cpp core/params.cpp core/random.cpp core/reductions.cpp core/registry.cpp core/status.cpp
-  core/types.cpp core/field.cpp core/npy.cpp core/npy_header.cpp core/output_file.cpp
+  core/stack.cpp core/types.cpp core/field.cpp core/npy.cpp core/npy_header.cpp core/output_file.cpp
   core/chain/chain.cpp core/chain/entry_points.cpp core/chain/fusion.cpp core/chain/nodes.cpp core/chain/pairing.cpp
   core/chain/run.cpp
   core/chain/schedule.cpp cpu/fused_loop.cpp cpu/stages.cpp
   cpu/batch.cpp cpu/dense_loop.cpp cpu/isa_choice.cpp cpu/map_loop.cpp cpu/marks.cpp cpu/memory.cpp cpu/panels.cpp cpu/reduce_loop.cpp cpu/run.cpp
-  cpu/threads.cpp cpu/workspace.cpp)
+  cpu/thread_start.cpp cpu/threads.cpp cpu/workers.cpp cpu/workspace.cpp)
 target_link_libraries(tadpole_objects PRIVATE tadpole_settings)
 
 # The whole engine, for each shared library that holds it.

@@ -18,7 +18,7 @@ target_link_libraries(matrix_dump PRIVATE tadpole_oracle)
 add_executable(tadpole_tests
   accuracy_test.cpp cases_test.cpp chain_property_test.cpp chain_test.cpp dlpack_test.cpp edges_test.cpp errors_test.cpp
   guest_test.cpp helpers_test.cpp large_test.cpp libnd4j_test.cpp matrix_test.cpp ndarray_test.cpp npy_test.cpp
-  property_test.cpp random_test.cpp scarcity_test.cpp soak_test.cpp)
+  property_test.cpp random_test.cpp scarcity_test.cpp soak_test.cpp threads_test.cpp)
 target_link_libraries(tadpole_tests PRIVATE tadpole_oracle GTest::gtest_main OpenMP::OpenMP_CXX)
 if(TADPOLE_CUDA)
   find_package(CUDAToolkit REQUIRED)
@@ -44,7 +44,7 @@ add_executable(host_runtime host_runtime.c)
 target_include_directories(host_runtime PRIVATE $<TARGET_PROPERTY:tadpole,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(host_runtime PRIVATE ${CMAKE_DL_LIBS})
 foreach(runtime libgomp.so.1 libomp.so.5)
-  foreach(order first last)
+  foreach(order first last forked)
     add_test(NAME host_loads_${runtime}_${order} COMMAND host_runtime $<TARGET_FILE:tadpole> ${runtime} ${order})
   endforeach()
 endforeach()

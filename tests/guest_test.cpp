@@ -129,7 +129,7 @@ TEST(Guest, IgnoresAndKeepsTheHostsFloatSettings) {
 }
 #endif
 
-TEST(Guest, ReadsTheCgroupQuota) {
+TEST(Guest, ReadsTheCgroupLimits) {
   const Folder root;
   const auto write = [&](const std::string& name, const std::string& text) {
     std::filesystem::create_directories((root / name).parent_path());
@@ -142,10 +142,16 @@ TEST(Guest, ReadsTheCgroupQuota) {
   EXPECT_EQ(limit(), INT_MAX);
   write("sys/fs/cgroup/jobs/cpu.max", "250000 100000\n");
   EXPECT_EQ(limit(), 3);
-  write("proc/self/cgroup", "5:cpuset:/\n4:cpu,cpuacct:/docker/abc\n");
+  write("sys/fs/cgroup/jobs/one/memory.max", "max\n");
+  EXPECT_EQ(cpu::cgroupMemoryLimit(root / ""), INT64_MAX);
+  write("sys/fs/cgroup/jobs/memory.max", "536870912\n");
+  EXPECT_EQ(cpu::cgroupMemoryLimit(root / ""), 512 << 20);
+  write("proc/self/cgroup", "6:memory:/docker/abc\n5:cpuset:/\n4:cpu,cpuacct:/docker/abc\n");
   write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
   write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
   EXPECT_EQ(limit(), 1);
+  write("sys/fs/cgroup/memory/memory.limit_in_bytes", "268435456\n");
+  EXPECT_EQ(cpu::cgroupMemoryLimit(root / ""), 256 << 20);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string_view>
+#include <thread>
 #include <utility>
 
 #include "support/backend.hpp"
@@ -126,6 +127,19 @@ bool worksWithoutRoomForThreads() {
 }
 
 TEST(OutOfMemory, ACallRunsOnTheThreadsThatCanStart) { EXPECT_IN_FRESH_PROCESS(worksWithoutRoomForThreads()); }
+
+bool growsItsTeamWithoutRoom() {
+  tadpole_set_threads(16);
+  const NDArray x = NDArray::full(FLOAT32, {4'000'000}, 0.25);
+  const NDArray sum = NDArray::zeros(FLOAT32, {});
+  execReduceSame(TADPOLE_REDUCE_SAME_Sum, x.slice(0, 0, 200'000), sum);
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));  // threads that are starting or ending have done so
+  const MemoryCap cap(kMebibyte);
+  execReduceSame(TADPOLE_REDUCE_SAME_Sum, x, sum);
+  return sum.at<float>({}) == 1e6;
+}
+
+TEST(OutOfMemory, ALargeCallAfterASmallOneNeedsNoRoomForThreads) { EXPECT_IN_FRESH_PROCESS(growsItsTeamWithoutRoom()); }
 
 /// Where there is a driver, this hides the GPUs from it.
 bool refusesTheGpuAndRunsOnTheHost() {

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "core/families.hpp"
+#include "core/stack.hpp"
 #include "core/status.hpp"
 #include "helpers/float_environment.hpp"
 
@@ -48,7 +49,7 @@ int32_t tadpole_exec(const tadpole_call* call) {
   try {
     requirePointers(call);
     op = &findOp(call->family, call->opNum);
-    execFamily(Call(*call, *op));
+    withRoomOnStack([&] { execFamily(Call(*call, *op)); });
     return TADPOLE_OK;
   } catch (...) {
     return reportFailureOf(op);
@@ -90,6 +91,6 @@ int32_t tadpole_fillDimensionalIsMax(const tadpole_array* indices, const tadpole
                                      const tadpole_options* options) {
   return guarded("fillDimensionalIsMax", [&] {
     const tadpole_call call = callOf(TADPOLE_IS_MAX, 0, indices, 1, z, options);
-    execFillIsMax(Call(call, findOp(call.family, call.opNum)));
+    withRoomOnStack([&] { execFillIsMax(Call(call, findOp(call.family, call.opNum))); });
   });
 }

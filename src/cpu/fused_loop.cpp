@@ -248,7 +248,7 @@ class FusedLoop {
         reducePiece(worker, reductions, batch, part, piece == first);
       }
     });
-    const Team team = execution_.team.atMost(teamFor(reductions[0].states.bytes()));
+    const Team team = execution_.team.forWork(reductions[0].states.bytes());
     forEach(batches, team, [&](Worker& worker, std::int64_t batch) {
       worker.select(boxOf(batch, 0));
       for (const auto& [instruction, kernels, states] : reductions) {

@@ -11,6 +11,7 @@
 #include <mutex>
 #include <string>
 
+#include "cpu/cgroup.hpp"
 #include "cpu/kernels.hpp"
 #include "loops/backends.hpp"
 #include "tadpole.h"
@@ -30,6 +31,10 @@ std::atomic<std::int64_t> allocatedBytes{0};
 struct alignas(kLineBytes) Header {
   std::int64_t capacity;
 };
+
+std::int64_t usableBytes() {
+  return std::min<std::int64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), cgroupMemoryLimit("/"));
+}
 
 /// Freed large blocks, the oldest first.
 class Cache {
@@ -82,7 +87,7 @@ class Cache {
   std::mutex mutex_;
   boost::container::static_vector<Header*, kMostBlocks> blocks_;
   std::int64_t bytes_ = 0;
-  std::int64_t limit_ = std::min<std::int64_t>(1 << 30, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 16);
+  std::int64_t limit_ = std::min<std::int64_t>(1 << 30, usableBytes() / 16);
 };
 
 Header* newBlock(std::int64_t bytes) {

@@ -136,7 +136,7 @@ class ReduceLoop {
       const std::int64_t tads = worker.select(batch, part);
       copyStates(*kernels_, worker.reduce(), partial.of(batch, part), roundUp(tads, kStateGroup));
     });
-    forEach(batchCount_, execution_.team.atMost(teamFor(partial.bytes())),
+    forEach(batchCount_, execution_.team.forWork(partial.bytes()),
             [&](Worker& worker, std::int64_t batch) { worker.write(partial.merge(batch, worker.select(batch, 0))); });
   }
 

@@ -22,18 +22,20 @@ constexpr std::int64_t kLeastColumnBytes = 2048;
 /// Caps a count of elements, so that a broadcast one of any size can be multiplied by sizes and costs.
 std::int64_t capped(std::int64_t elements) { return std::min(elements, std::int64_t{1} << 40); }
 
-Execution executionFor(std::int64_t elements, std::int64_t bytesPerElement, std::int64_t cost) {
+/// Calls body(execution) with the kernels and the threads for this much work.
+template <class Body>
+void withExecution(std::int64_t elements, std::int64_t bytesEach, std::int64_t cost, Body body) {
   // Arithmetic costs as much on narrow elements as on floats.
-  const std::int64_t work = capped(elements) * std::max<std::int64_t>(bytesPerElement, cost > 1 ? 8 * cost : 0);
-  return {&activeIsa(), teamFor(work), outgrowsCache(capped(elements) * bytesPerElement)};
+  const ThreadGrant grant(capped(elements) * std::max<std::int64_t>(bytesEach, cost > 1 ? 8 * cost : 0));
+  body(Execution{&activeIsa(), grant.team(), outgrowsCache(capped(elements) * bytesEach)});
 }
 
-Execution executionFor(const loops::IndexSpace& space, std::int64_t cost) {
+std::int64_t bytesPerElement(const loops::IndexSpace& space) {
   std::int64_t bytes = 0;
   for (int k = 0; k < space.operandCount(); ++k) {
     if (space.operands[k].source == loops::Source::Memory) bytes += space.operands[k].size();
   }
-  return executionFor(space.axes.length(), bytes, cost);
+  return bytes;
 }
 
 void runInSlabs(const ReducePlan& plan, const Execution& execution) {
@@ -47,7 +49,7 @@ void runInSlabs(const ReducePlan& plan, const Execution& execution) {
   const bool sharesSlabs =
       count >= std::int64_t{4} * execution.team.threads || slabs.size() * plan.tad.length() * size <= kSlabBytes;
   const Execution ofPasses{execution.isa, sharesSlabs ? Team{} : execution.team, execution.streams};
-  parallelFor(sharesSlabs ? execution.team.threads : 1, count, [&](std::int64_t index) {
+  parallelFor(sharesSlabs ? execution.team : Team{}, count, [&](std::int64_t index) {
     ReducePlan slab = plan;
     slabs.select(index, slab.kept, slab.operands);
     Workspace workspace;
@@ -65,12 +67,16 @@ void runInSlabs(const ReducePlan& plan, const Execution& execution) {
 
 }  // namespace
 
-void run(const MapPlan& plan) { runMap(plan, executionFor(plan, plan.step.cost)); }
+void run(const MapPlan& plan) {
+  withExecution(plan.axes.length(), bytesPerElement(plan), plan.step.cost,
+                [&](const Execution& execution) { runMap(plan, execution); });
+}
 
 void run(const loops::FusedPlan& plan) {
   std::int64_t cost = 0;
   for (const loops::Instruction& instruction : plan.instructions) cost += instruction.step.cost;
-  runFused(plan, executionFor(plan, ceilDiv<std::int64_t>(cost, 2)));
+  withExecution(plan.axes.length(), bytesPerElement(plan), ceilDiv<std::int64_t>(cost, 2),
+                [&](const Execution& execution) { runFused(plan, execution); });
 }
 
 void run(const ReducePlan& plan) {
@@ -79,9 +85,10 @@ void run(const ReducePlan& plan) {
   const std::int64_t bytes =
       (operands[ReducePlan::kX].size() * (readsY ? 2 : 1)) + (plan.epilogue ? operands[ReducePlan::kZ].size() : 0);
   const std::int64_t tads = capped(plan.kept.length());
-  const Execution execution =
-      executionFor(tads * std::min(plan.tad.length(), capped(INT64_MAX) / tads), bytes, plan.step.cost);
-  hasPasses(plan) ? runInSlabs(plan, execution) : runReduction(plan, execution);
+  const std::int64_t elements = tads * std::min(plan.tad.length(), capped(INT64_MAX) / tads);
+  withExecution(elements, bytes, plan.step.cost, [&](const Execution& execution) {
+    hasPasses(plan) ? runInSlabs(plan, execution) : runReduction(plan, execution);
+  });
 }
 
 void accumulateInPlace(double* values, std::int64_t count) { std::partial_sum(values, values + count, values); }

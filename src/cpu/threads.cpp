@@ -2,74 +2,70 @@
 
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <boost/container/small_vector.hpp>
 #include <cstdlib>
-#include <exception>
-#include <thread>
-#include <vector>
 
 #include "cpu/cgroup.hpp"
-#include "cpu/workspace.hpp"
-#include "helpers/float_environment.hpp"
+#include "cpu/workers.hpp"
 #include "loops/backends.hpp"
 
 namespace tadpole::cpu {
 namespace {
 
-constexpr int kMostThreads = 1024;
+constexpr int kMaxThreads = 1024;
 
 std::atomic<int> requestedThreads{0};
+/// The calls under way that are large enough for threads. It has a cache line of its own, since every such call writes
+/// it.
+alignas(kLineBytes) std::atomic<int> largeCalls{0};
 
-/// A child of fork() inherits OpenMP's team without its threads, and would wait for them for ever.
+/// A child of fork() inherits the state of the workers but not their threads.
 std::atomic<bool> inForkedChild{false};
 [[maybe_unused]] const int kForkHandler = pthread_atfork(nullptr, nullptr, [] { inForkedChild = true; });
 
-/// A thread's share of the tasks. It comes back to the same share in each call, which may still be in its cache.
-struct alignas(kLineBytes) Share {
-  std::int64_t next;
-  std::int64_t end;
-
-  std::int64_t claim() { return std::atomic_ref(next).fetch_add(1, std::memory_order_relaxed); }
-  [[nodiscard]] bool hasMore() { return std::atomic_ref(next).load(std::memory_order_relaxed) < end; }
-};
-
-/// OpenMP ends the process if it cannot start a thread. So before this thread's team first grows to `wanted`, we start
-/// the new threads ourselves, and settle for as many as there is room for.
-int startableTeam(int wanted) {
-  static thread_local int proven = 1;
-  if (wanted <= proven) [[likely]]
-    return wanted;
-  std::vector<std::jthread> probes;
-  try {
-    while (proven + std::ssize(probes) < wanted) probes.emplace_back([] {});
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the team stays smaller.
-  }
-  return proven += static_cast<int>(probes.size());
+/// The cores that the calling thread may use. OMP_PROC_BIND ties it to one, but gives a team all of its places.
+int coresOfCaller() {
+  cpu_set_t cores;
+  const bool hasOwnMask =
+      omp_get_proc_bind() == omp_proc_bind_false && sched_getaffinity(0, sizeof(cores), &cores) == 0;
+  return hasOwnMask ? CPU_COUNT(&cores) : omp_get_num_procs();
 }
+
+/// The thread count that OpenMP has if nobody has chosen one, or else 0. It comes from the cores of the thread that
+/// loads the library, which say nothing about those of other callers.
+const int kUnchosenCount =
+    std::getenv("OMP_NUM_THREADS") == nullptr && omp_get_max_threads() == coresOfCaller() ? coresOfCaller() : 0;
 
 }  // namespace
 
-void setThreads(int count) { requestedThreads = std::min(count, kMostThreads); }
+void setThreads(int count) {
+  requestedThreads = std::min(count, kMaxThreads);
+  if (count > 0 && !inForkedChild) endWorkersBeyond(count);
+}
 
 int threads() {
   if (inForkedChild.load(std::memory_order_relaxed)) return 1;
   if (const int requested = requestedThreads.load(std::memory_order_relaxed); requested > 0) return requested;
-  static const int kAvailable = std::min(omp_get_num_procs(), cgroupCpuLimit("/"));
-  return std::min(kAvailable, omp_get_max_threads());
+  static const int kQuota = cgroupCpuLimit("/");
+  const int chosen = omp_get_max_threads();
+  return std::min({kQuota, coresOfCaller(), chosen == kUnchosenCount ? kMaxThreads : chosen});
 }
 
-Team teamFor(std::int64_t work) {
-  constexpr std::int64_t kWorkPerTask = 2 * kWorkPerThread;
-  constexpr std::int64_t kMostTasksPerThread = 8;
-  if (work < 2 * kWorkPerThread) return {};
-  const std::int64_t team = std::min<std::int64_t>(threads(), work / kWorkPerThread);
-  return {static_cast<int>(team),
-          static_cast<int>(std::clamp<std::int64_t>(work / (team * kWorkPerTask), 1, kMostTasksPerThread))};
+Team ThreadGrant::admit(std::int64_t work) {
+  // Inside the host's parallel region, the other cores have work of their own.
+  const int maxThreads = omp_in_parallel() != 0 ? 1 : threads();
+  const int others = largeCalls.fetch_add(1, std::memory_order_relaxed);
+  // Workers that serve several callers in turn move their data between the cores' caches. On 16 cores, that made four
+  // callers of 1 MB slower by 30%, so beside other callers a thread must get more than its L2 cache holds.
+  constexpr std::int64_t kCrowdingFactor = 8;
+  return Team{std::max(maxThreads - others, 1), 1, maxThreads}.forWork(others > 0 ? work / kCrowdingFactor : work);
 }
+
+void ThreadGrant::leave() { largeCalls.fetch_sub(1, std::memory_order_relaxed); }
 
 bool outgrowsCache(std::int64_t bytes) {
   static const std::int64_t kCache = [] {
@@ -82,33 +78,9 @@ bool outgrowsCache(std::int64_t bytes) {
   return bytes > kCache / 4 * 3;
 }
 
-void runOnTeam(int threads, std::int64_t tasks, void (*run)(const void*, std::int64_t), const void* context) {
-  const int team = startableTeam(static_cast<int>(std::min<std::int64_t>(threads, tasks)));
-  boost::container::small_vector<Share, 16> shares(team);
-  for (int k = 0; k < team; ++k) shares[k] = {tasks * k / team, tasks * (k + 1) / team};
-  const Workspace callerCanWork;
-  std::exception_ptr failure;
-
-#pragma omp parallel num_threads(team)
-  {
-    const DefaultFloatEnvironment environment;
-    bool working = false;
-    try {
-      // A thread that gets no scratch leaves its share to the others, as one that OpenMP does not start does.
-      const Workspace canWork;
-      working = true;
-      for (int k = 0; k < team; ++k) {
-        Share& share = shares[(omp_get_thread_num() + k) % team];
-        while (share.hasMore()) {
-          if (const std::int64_t task = share.claim(); task < share.end) run(context, task);
-        }
-      }
-    } catch (...) {
-#pragma omp critical(tadpole_failure)
-      if (working) failure = std::current_exception();
-    }
-  }
-  if (failure) std::rethrow_exception(failure);
+void runOnTeam(Team team, std::int64_t tasks, void (*run)(const void*, std::int64_t), const void* context) {
+  Job job(static_cast<int>(std::min<std::int64_t>(team.threads, tasks)), tasks, run, context);
+  runWithWorkers(job, team.maxThreads);
 }
 
 }  // namespace tadpole::cpu

@@ -1,5 +1,6 @@
 // The entry points of chains.
 #include "core/chain/run.hpp"
+#include "core/stack.hpp"
 #include "core/status.hpp"
 #include "helpers/float_environment.hpp"
 
@@ -17,8 +18,10 @@ std::int32_t withRun(const char* context, const tadpole_chain* chain, const tadp
   return guarded(context, [&] {
     requirePointers(chain);
     const tadpole_bindings given = bindings != nullptr ? *bindings : tadpole_bindings{};
-    ChainRun run(*chain, &given);
-    body(run);
+    withRoomOnStack([&] {
+      ChainRun run(*chain, &given);
+      body(run);
+    });
   });
 }
 
@@ -38,7 +41,7 @@ int32_t tadpole_exec_chain(const tadpole_call* calls, int32_t count) {
   const tadpole::DefaultFloatEnvironment environment;
   return guarded("tadpole_exec_chain", [&] {
     const Chain chain(calls, count);
-    ChainRun(chain, nullptr).run();
+    withRoomOnStack([&] { ChainRun(chain, nullptr).run(); });
   });
 }
 

@@ -1,0 +1,88 @@
+#include "cpu/thread_start.hpp"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <csignal>
+#include <cstdlib>
+#include <latch>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+namespace tadpole::cpu {
+namespace {
+
+class ThreadAttributes {
+ public:
+  ThreadAttributes() { pthread_attr_init(&attributes_); }
+  ThreadAttributes(const ThreadAttributes&) = delete;
+  ThreadAttributes& operator=(const ThreadAttributes&) = delete;
+  ~ThreadAttributes() { pthread_attr_destroy(&attributes_); }
+
+  pthread_attr_t* get() { return &attributes_; }
+
+ private:
+  pthread_attr_t attributes_{};
+};
+
+/// OMP_STACKSIZE is a number with one of the units B, K, M and G, or with none for K.
+void useOpenMpStackSize(ThreadAttributes& attributes) {
+  const char* given = std::getenv("OMP_STACKSIZE");
+  if (given == nullptr) return;
+  char* unit = nullptr;
+  const std::size_t number = std::strtoull(given, &unit, 10);
+  while (*unit == ' ') ++unit;
+  const std::size_t power = std::string_view("BKMG").find(static_cast<char>(std::toupper(*unit)));
+  pthread_attr_setstacksize(attributes.get(), number << (power == std::string_view::npos ? 10 : 10 * power));
+}
+
+struct Probe {
+  std::latch* release;
+  pthread_t thread;
+  pid_t id;
+
+  static void* run(void* argument) {
+    auto* probe = static_cast<Probe*>(argument);
+    probe->id = gettid();
+    probe->release->wait();
+    return nullptr;
+  }
+};
+
+}  // namespace
+
+bool startThreadWithoutSignals(void* (*body)(void*), void* argument) {
+  sigset_t blocked;
+  sigfillset(&blocked);
+  // A fault goes to the thread that has caused it, and if it were blocked it would bypass the host's handler.
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
+  ThreadAttributes attributes;
+  pthread_attr_setdetachstate(attributes.get(), PTHREAD_CREATE_DETACHED);
+  pthread_t thread{};
+  return pthread_attr_setsigmask_np(attributes.get(), &blocked) == 0 &&
+         pthread_create(&thread, attributes.get(), body, argument) == 0;
+}
+
+int countStartableThreads(int wanted) {
+  constexpr int kSpare = 4;
+  ThreadAttributes attributes;
+  useOpenMpStackSize(attributes);
+  std::latch release(1);
+  std::vector<Probe> probes(wanted + kSpare, {&release, {}, 0});
+  const auto failsToStart = [&](Probe& probe) {
+    return pthread_create(&probe.thread, attributes.get(), Probe::run, &probe) != 0;
+  };
+  probes.erase(std::ranges::find_if(probes, failsToStart), probes.end());
+  release.count_down();
+  for (const Probe& probe : probes) {
+    pthread_join(probe.thread, nullptr);
+    // A joined thread counts against the limit on processes until the kernel has forgotten it.
+    while (tgkill(getpid(), probe.id, 0) == 0) std::this_thread::yield();
+  }
+  return std::max(static_cast<int>(probes.size()) - kSpare, 0);
+}
+
+}  // namespace tadpole::cpu

@@ -1,0 +1,236 @@
+// The workers are the threads of one OpenMP parallel region, which a thread of ours opens and stays in:
+//
+//   caller   post job | own tasks, then others' | close | wait for those inside
+//   worker      ...spin | enter | own tasks, then others' | leave | spin... sleep
+//   owner    asleep, until the team has been idle for a while
+//
+// A region per call, on the caller's thread, would give each caller a team, restart threads whenever the size changes,
+// wait at its barrier for workers that have no core, and hang after a fork. Here the caller waits only for tasks that
+// have begun, and a worker that comes late finds the job closed.
+#include "cpu/workers.hpp"
+
+#include <omp.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "cpu/thread_start.hpp"
+#include "cpu/workspace.hpp"
+#include "helpers/float_environment.hpp"
+
+namespace tadpole::cpu {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// How long a worker waits for the next job before it sleeps. Waking 15 of them doubles the time of a 16 MB call.
+constexpr auto kWorkerSpin = 1ms;
+/// How often a waiting worker offers its core to other threads. The scheduler then takes the core from it there, and
+/// not in the middle of a task that the caller would have to wait for.
+constexpr auto kYieldInterval = 2us;
+/// A yield that takes longer has let another thread run.
+constexpr auto kLongYield = 15us;
+/// If other threads run between two jobs, as the host's OpenMP loops do, the workers sleep at once after each of this
+/// many jobs. Otherwise those threads find no idle core when they wake, and queue on a few.
+constexpr std::uint32_t kCrowdedJobs = 32;
+/// How long a caller waits for the last tasks before it sleeps, which frees its core for a worker that has lost one.
+constexpr auto kCallerSpin = 500us;
+/// The team ends after this long without a job, or up to twice as long. While a process has more OpenMP threads than
+/// cores, libgomp lets none of them spin. That keeps the host's from starving ours, but slows the host's short loops.
+constexpr auto kIdleLife = 1s;
+
+/// Gives whether `isDone` has come true within `patience`.
+template <class Condition>
+bool spinUntil(Condition isDone, Clock::duration patience) {
+  for (const auto deadline = Clock::now() + patience; !isDone();) {
+    if (Clock::now() > deadline) return false;
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+  }
+  return true;
+}
+
+class Workers {
+ public:
+  explicit Workers(int size) : workers_(size) {}
+
+  [[nodiscard]] int size() const { return static_cast<int>(workers_.size()); }
+
+  /// Opens a job to as many workers as it has shares for. There is one job at a time.
+  void post(Job& job) {
+    job_ = &job;
+    entries_ += kOpen;
+    announce(job.threads() - 1);
+  }
+
+  /// Lets no more workers into the job, and waits for those that are in it.
+  void close() {
+    if ((entries_ -= kOpen) == 0 || spinUntil([&] { return entries_ == 0; }, kCallerSpin)) return;
+    while (const std::int32_t inside = entries_) entries_.wait(inside);
+  }
+
+  /// Makes own() return soon.
+  void end() {
+    const std::lock_guard lock(mutex_);
+    ending_ = true;
+    ended_.notify_one();
+  }
+
+  /// The life of the owner's thread. `tryLeave` takes an idle team out of service, unless a caller holds it.
+  template <class TryLeave>
+  void own(TryLeave tryLeave) {
+    int startable = 0;
+    try {
+      startable = countStartableThreads(size());
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the callers work alone.
+    }
+    if (startable == 0) return supervise(tryLeave);
+    // The owner takes no tasks: under OMP_PROC_BIND it shares its core with the host's first thread.
+#pragma omp parallel num_threads(startable + 1)
+    omp_get_thread_num() == 0 ? supervise(tryLeave) : serve(omp_get_thread_num() - 1);
+  }
+
+ private:
+  static constexpr std::int32_t kOpen = 1 << 30;
+
+  /// Which job this is, and how many workers it wants.
+  struct Notice {
+    std::uint32_t number = 0;
+    std::int32_t helpers = 0;
+
+    bool operator==(const Notice&) const = default;
+  };
+
+  struct alignas(kLineBytes) Worker {
+    std::atomic<std::int32_t> asleep{0};
+  };
+
+  void announce(int helpers) {
+    notice_ = {notice_.load().number + 1, helpers};
+    for (Worker& worker : std::span(workers_).first(helpers)) {
+      if (worker.asleep != 0 && worker.asleep.exchange(0) != 0) worker.asleep.notify_one();
+    }
+  }
+
+  template <class TryLeave>
+  void supervise(TryLeave tryLeave) {
+    for (Notice seen; !ending_; seen = notice_) {
+      std::unique_lock lock(mutex_);
+      ended_.wait_for(lock, kIdleLife, [&] { return ending_.load(); });
+      lock.unlock();
+      if (notice_.load() == seen) tryLeave();
+    }
+    announce(size());
+  }
+
+  void serve(int worker) try {
+    pthread_setname_np(pthread_self(), "tadpole");
+    const DefaultFloatEnvironment environment;
+    const Workspace hasScratch;
+    for (Notice seen = awaitNotice(worker, {}); !ending_; seen = awaitNotice(worker, seen)) {
+      if (entries_.fetch_add(1) >= kOpen && worker + 1 < job_->threads()) job_->work(worker + 1, [] {});
+      if (entries_.fetch_sub(1) == 1) entries_.notify_one();
+    }
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the others take the tasks of one without scratch.
+  }
+
+  /// Waits for a job after `seen` that wants this worker.
+  Notice awaitNotice(int worker, Notice seen) {
+    Notice notice;
+    const auto isWanted = [&] {
+      notice = notice_;
+      return notice != seen && worker < notice.helpers;
+    };
+    for (const auto deadline = Clock::now() + kWorkerSpin; Clock::now() < deadline;) {
+      yieldCore();
+      if (spinUntil(isWanted, kYieldInterval)) return notice;
+      if (notice.number - crowdedAt_.load() < kCrowdedJobs) break;
+    }
+    std::atomic<std::int32_t>& asleep = workers_[worker].asleep;
+    for (asleep = 1; !isWanted(); asleep = 1) asleep.wait(1);
+    asleep = 0;
+    return notice;
+  }
+
+  /// Notes it if another thread has used the core between two jobs.
+  void yieldCore() {
+    const auto start = Clock::now();
+    const Notice before = notice_;
+    std::this_thread::yield();
+    if (Clock::now() - start > kLongYield && entries_ == 0 && notice_.load() == before) crowdedAt_ = before.number;
+  }
+
+  std::vector<Worker> workers_;
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  std::atomic<bool> ending_{false};
+  alignas(kLineBytes) std::atomic<Notice> notice_;
+  std::atomic<std::uint32_t> crowdedAt_{-kCrowdedJobs};
+  /// kOpen while workers may enter the job, plus the number of those inside. It guards job_.
+  alignas(kLineBytes) std::atomic<std::int32_t> entries_{0};
+  Job* job_ = nullptr;
+};
+
+/// Held by the caller whose job is posted, and by whoever changes `team`. Nobody waits for it.
+std::mutex lead;
+/// Never destroyed, since other threads may call while the process exits.
+auto& team = *new std::shared_ptr<Workers>;
+
+void endTeam() {
+  if (team) std::exchange(team, nullptr)->end();
+}
+
+void* ownTeam(void* argument) {
+  const std::unique_ptr<std::shared_ptr<Workers>> own(static_cast<std::shared_ptr<Workers>*>(argument));
+  (*own)->own([&] {
+    if (const std::unique_lock lock(lead, std::try_to_lock); lock && team == *own) endTeam();
+  });
+  return nullptr;
+}
+
+/// False if there is no team of at least this size, and none can be started.
+bool ensureTeam(int size) try {
+  if (team && team->size() >= size) [[likely]]
+    return true;
+  endTeam();
+  const auto fresh = std::make_shared<Workers>(size);
+  auto forOwner = std::make_unique<std::shared_ptr<Workers>>(fresh);
+  if (!startThreadWithoutSignals(ownTeam, forOwner.get())) return false;
+  std::ignore = forOwner.release();
+  team = fresh;
+  return true;
+} catch (const std::bad_alloc&) {
+  return false;
+}
+
+}  // namespace
+
+void runWithWorkers(Job& job, int maxThreads) {
+  const Workspace callerHasScratch;
+  std::unique_lock lock(lead, std::defer_lock);
+  bool posted = false;
+  // A caller that has had to begin alone asks again before each task.
+  job.work(0, [&] {
+    if (lock) return;
+    posted = lock.try_lock() && ensureTeam(maxThreads - 1);
+    if (posted) team->post(job);
+  });
+  if (posted) team->close();
+  job.rethrowFailure();
+}
+
+void endWorkersBeyond(int maxThreads) {
+  if (const std::unique_lock lock(lead, std::try_to_lock); lock && team && team->size() >= maxThreads) endTeam();
+}
+
+}  // namespace tadpole::cpu
