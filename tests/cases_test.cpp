@@ -310,7 +310,7 @@ TEST_P(Cases, TypesPromote) {
   EXPECT_EQ(run({"scalar_bool", "GreaterThan", {bytes, scalar(DOUBLE, 6.5).onHost()}, {Tensor(BOOL, {2})}}),
             (Values{1, 1}));
   EXPECT_EQ(run({"scalar_int", "ShiftLeft", {bytes, scalar(INT32, 257)}, {Tensor(INT32, {2})}}), (Values{0, 0}));
-  // A scalar neither widens a float x, nor is rounded to a 16-bit one's type.
+  // A scalar does not widen a float x, and in arithmetic is not rounded to a 16-bit one's type.
   EXPECT_EQ(run({"scalar_bool", "EqualTo", {scalar(FLOAT32, 0.1L), scalar(DOUBLE, 0.1L)}, {Tensor(BOOL, {})}}),
             Values{1});
   EXPECT_EQ(run({"scalar", "Multiply", {scalar(HALF, 0x1p-10L), scalar(DOUBLE, 0x1p20L)}, {Tensor(HALF, {})}}),

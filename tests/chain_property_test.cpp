@@ -36,7 +36,7 @@ class RandomChain {
       const bool wantsMap = rng_() % 4 != 0;
       OpRow row = oneOf(rng_, rows);
       while (isMap(row) != wantsMap) row = oneOf(rng_, rows);
-      tryAdd(row, std::ssize(requests) + 1 == length);
+      tryAdd(row, std::ssize(requests) + 1 >= length);
     }
   }
 
@@ -92,10 +92,8 @@ class RandomChain {
     Request request = makeRequest(
         row, extents, dimensions,
         [&](int index, const Extents& own) { return index < 0 ? newOutput(row, own) : pickInput(own, made); }, rng_);
-    if (request.inputs.back().staysOnHost()) {
-      const Tensor& y = request.inputs.back();
-      request.inputs.back() = Tensor(y.type(), y.extents(), y.values()).onHost();
-    }
+    const bool takesNumber = request.inputs.back().staysOnHost();
+    if (takesNumber) request.inputs.back() = pickNumber(request.inputs.back(), request.inputs[0].type());
     if (!computeTypeOf(request)) return;
 
     const bool isSettled = dependsOnOrder(row, request);
@@ -118,6 +116,19 @@ class RandomChain {
       }
     }
     requests.push_back(request);
+    if (takesNumber && rng_() % 4 != 0) overwrite(request.inputs.back());
+  }
+
+  /// A y on the host. The value of one that the chain has written could change the compute type of an integer x.
+  Tensor pickNumber(const Tensor& drawn, DataType x) {
+    if (isFloat(x) && !numbers_.empty() && rng_() % 2 == 0) return oneOf(rng_, numbers_);
+    arrays_.push_back(numbers_.emplace_back(drawn.type(), drawn.extents(), drawn.values()).onHost());
+    return numbers_.back();
+  }
+
+  /// The calls before this one must not see the new value, wherever they end up.
+  void overwrite(const Tensor& number) {
+    if (number.type() != BOOL) requests.push_back({"transform_same", "OneMinus", {number}, {number}});
   }
 
   void add(const Tensor& array, bool isWritable) {
@@ -167,7 +178,7 @@ class RandomChain {
   Extents extents_, dimensions_;
   DataType type_;
   bool mixesTypes_, mixesLayouts_;
-  std::vector<Tensor> arrays_, readable_, writable_;
+  std::vector<Tensor> arrays_, readable_, writable_, numbers_;
   std::set<const void*> temporaries_;
   mutable std::deque<Extents> descriptors_;
 };
@@ -203,9 +214,14 @@ testing::AssertionResult matchesOneByOne(const BackendTest& backend, const Rando
   return testing::AssertionSuccess();
 }
 
-void checkRandomChains(const BackendTest& backend, std::int64_t mostElements, int chains) {
+std::vector<OpRow> rowsThatDrawNothing() {
   std::vector<OpRow> rows = allRows();
   std::erase_if(rows, [](const OpRow& row) { return row.family == TADPOLE_RANDOM; });
+  return rows;
+}
+
+void checkRandomChains(const BackendTest& backend, std::int64_t mostElements, int chains) {
+  const std::vector<OpRow> rows = rowsThatDrawNothing();
   const ThreadCount threads(3);
   for (int seed = firstSeed(); seed < firstSeed() + (chains * effort()); ++seed) {
     const RandomChain fused(rows, mostElements, seed + mostElements);
@@ -215,6 +231,20 @@ void checkRandomChains(const BackendTest& backend, std::int64_t mostElements, in
 }
 
 TEST_P(ChainProperty, SmallChainsOfEveryOp) { checkRandomChains(*this, 300, 1000); }
+
+TEST_P(ChainProperty, AWrongExtentAnywhereRunsNothing) {
+  const std::vector<OpRow> rows = rowsThatDrawNothing();
+  for (int seed = firstSeed(); seed < firstSeed() + (300 * effort()); ++seed) {
+    RandomChain broken(rows, 60, seed);
+    const RandomChain untouched(rows, 60, seed);
+    Rng rng(seed);
+    if (!tryBreakingShape(broken.requests[rng() % broken.requests.size()], rng)) continue;
+    ASSERT_EQ(broken.runAsChain(device()), TADPOLE_INVALID_ARGUMENT) << "seed " << seed << "\n" << broken.describe();
+    ASSERT_TRUE(std::ranges::equal(broken.arrays(), untouched.arrays(),
+                                   [](const Tensor& a, const Tensor& b) { return a.bytes() == b.bytes(); }))
+        << "seed " << seed;
+  }
+}
 
 TEST_P(ChainProperty, ChainsOverManyTiles) { checkRandomChains(*this, 60'000, 40); }
 

@@ -254,6 +254,38 @@ TEST_P(Chains, ArraysCanBeExchanged) {
   EXPECT_TRUE(agree(valuesOf(arrays[1]), before[0]));
 }
 
+TEST_P(Chains, ACallSeesANumberAsOfItsPlaceInTheList) {
+  const NDArray x = of({3}, {1, 2, 3});
+  const NDArray s = NDArray::of<float>({}, {10});
+  const NDArray reversed = x.slice(0, {}, {}, -1);
+  const tadpole_array t = tadpole_temporary(0, 0);
+  execChain({callOf(TADPOLE_SCALAR, TADPOLE_SCALAR_Multiply, {x, s}, {t}),
+             callOf(TADPOLE_SCALAR, TADPOLE_SCALAR_Add, {s, Scalar(1)}, {s}),
+             callOf(TADPOLE_TRANSFORM_ANY, TADPOLE_TRANSFORM_ANY_Assign, {t}, {reversed})});
+  EXPECT_THAT(valuesOf(x), ElementsAre(30, 20, 10));
+  EXPECT_EQ(s.at<int>({}), 11);
+}
+
+TEST_P(Chains, ADotBroadcastsAsAProductDoes) {
+  const NDArray a = of({3, 3}, {1, 2, 3, 4, 5, 6, 7, 8, 9});
+  const NDArray dots = empty(FLOAT32, {3});
+  const NDArray sums = empty(FLOAT32, {3});
+  const auto run = [&](const NDArray& w, std::int64_t axis) {
+    ChainBuilder builder;
+    const auto [x, y, dot, sum] = builder.arrays<4>();
+    dot.assign(x.dot(y, {axis}));
+    sum.assign((x * y).sum({axis}));
+    builder.build().run({a, w, dots, sums});
+    EXPECT_EQ(valuesOf(dots), valuesOf(sums));
+    return valuesOf(dots);
+  };
+  EXPECT_THAT(run(of({3, 1}, {1, 2, 3}), 1), ElementsAre(6, 30, 72));
+  EXPECT_THAT(run(of({1, 3}, {1, 2, 3}), 1), ElementsAre(14, 32, 50));
+  EXPECT_THAT(run(of({3}, {1, 2, 3}), 0), ElementsAre(12, 30, 54));
+  EXPECT_THAT(run(of({}, {2}), 0), ElementsAre(24, 30, 36));
+  EXPECT_THAT(errorOf([&] { run(of({2}, {1, 2}), 0); }), HasSubstr("do not broadcast"));
+}
+
 TEST_P(Chains, OnlyACastRoundsA16BitTemporary) {
   ChainBuilder builder;
   const auto [x, kept, rounded] = builder.arrays<3>();
@@ -362,7 +394,7 @@ TEST_P(Chains, AFaultAnywhereRunsNothing) {
   EXPECT_THAT(errorWith(callOf(TADPOLE_PAIRWISE, TADPOLE_PAIRWISE_Axpy, {x, name}, {x})), HasSubstr("needs param p0"));
   EXPECT_THAT(errorWith(callOf(TADPOLE_PAIRWISE, TADPOLE_PAIRWISE_Add, {}, {name})), HasSubstr("do not follow"));
   EXPECT_THAT(errorWith(callOf(TADPOLE_PAIRWISE, TADPOLE_PAIRWISE_Add, {x, empty(FLOAT32, {0})}, {described(x)})),
-              HasSubstr("leaves unwritten"));
+              HasSubstr("x [3] and y [0] do not broadcast"));
   EXPECT_THAT(x.toVector<int>(), ElementsAre(1, 2, 3));
 
   EXPECT_THAT(errorOf([&] { execTransformSame(TADPOLE_TRANSFORM_SAME_Neg, described(x), x); }),

@@ -63,6 +63,48 @@ TEST_P(Edges, AValueWithinItsBoundOfZeroMayBecomeFalse) {
   EXPECT_TRUE(matchesReference(*this, {"transform_strict", "TanhDerivative", {x}, {Tensor(BOOL, {4})}}));
 }
 
+TEST_P(Edges, SumsOfDoublesNeitherOverflowNorUnderflowOnTheWay) {
+  const auto check = [&](const char* family, const char* op, const std::vector<Values>& patterns) {
+    // Rows and columns, from a few elements to several parts.
+    for (const std::int64_t length : {2, 6, 300, 120'000}) {
+      for (const Layout layout : {Layout::Dense, Layout::FOrder}) {
+        Request request{family, op, {}, {Tensor(DOUBLE, {3})}, {1}};
+        for (const Values& values : patterns) request.inputs.emplace_back(DOUBLE, Extents{3, length}, values, layout);
+        EXPECT_TRUE(matchesReference(*this, request));
+      }
+    }
+  };
+  const Real top = highestOf(DOUBLE);
+  check("reduce_float", "Mean", {{1e308L}});
+  check("reduce_float", "AMean", {{top, -top}});
+  check("reduce_same", "Sum", {{1e308L, 1e308L, 1e-300L, -1e308L, -1e308L, 1}});
+  check("reduce_float", "SquaredNorm", {{1e-162L, 0}});
+  check("reduce3", "Dot", {{1e-162L, 1e300L}, {2e-162L, 0}});
+  check("reduce3", "Dot", {{1e200L, 1e-200L}, {1e-200L, 1e200L}});
+  check("reduce3", "Dot", {{1e200L, 1e200L}, {3e108L, -3e108L}});
+  check("reduce3", "Dot", {{1e300L, kInf}, {1e300L, 1e-300L}});
+  check("reduce3", "JaccardDistance", {{top, top / 2}, {-top / 2, top}});
+}
+
+TEST_P(Edges, NormsOfAnyOrderStayInRange) {
+  for (const DataType type : {FLOAT32, DOUBLE}) {
+    const Real large = std::pow(highestOf(type), 0.65L);
+    for (const double order : {-2.0, -0.5, 0.25, 3.0}) {
+      for (const Values& values : {Values{large, 2 * large}, {1 / large, 2 / large}, {large, 1 / large}, {large, 0}}) {
+        const Tensor x(type, {2}, values);
+        EXPECT_TRUE(matchesReference(*this, {"reduce_float", "NormP", {x}, {Tensor(type, {})}, {}, {order}}));
+      }
+    }
+  }
+}
+
+TEST_P(Edges, SoftSignReachesItsLimits) {
+  for (const DataType type : kFloatTypes) {
+    const Tensor x(type, {3}, {kInf, -kInf, kNan});
+    EXPECT_TRUE(agree(run({"transform_strict", "SoftSign", {x}, {x}}), {1, -1, kNan}));
+  }
+}
+
 TEST_P(Edges, DeviationsOfTheLargestValuesAreFinite) {
   for (const DataType type : {FLOAT32, DOUBLE}) {
     const Real top = highestOf(type);

@@ -25,9 +25,21 @@ TEST_P(Refusals, ShapesThatDoNotFit) {
   expectRefusal({"reduce_same", "Sum", {x}, {ones({})}, {1}}, "z [] must have extents [2]");
   expectRefusal({"reduce_same", "Sum", {x}, {ones({2})}, {-3}}, "dimension -3");
   expectRefusal({"is_max", "IndexMax", {x}, {ones({2})}, {1}}, "z [2] must have extents [2,3]");
-  expectRefusal({"reduce3", "Dot", {x, ones({4, 3})}, {ones({4, 2})}, {1}}, "fit no mode");
+  expectRefusal({"reduce3", "Dot", {x, ones({4, 3})}, {ones({4, 2})}, {1}}, "cannot be paired along dimensions [1]");
   expectRefusal({"pairwise", "Add", {x}, {x}}, "takes 2 input(s)");
   expectRefusal({"field", "OpChSign", {x}, {x}}, "takes 3 input(s)");
+}
+
+TEST_P(Refusals, EmptyOperandsMustFitToo) {
+  const Tensor x = ones({2, 3});
+  const Tensor none(FLOAT32, {0, 3});
+  const Tensor generator = ones({2}, UINT64).onHost();
+  expectRefusal({"pairwise", "Add", {x, none}, {x}}, "x [2,3] and y [0,3] do not broadcast");
+  expectRefusal({"scalar", "Add", {x, Tensor(FLOAT32, {0})}, {x}}, "each of the 1 TADs");
+  expectRefusal({"transform_any", "Assign", {none}, {x}}, "z [2,3] must have extents [0,3]");
+  expectRefusal({"transform_any", "Assign", {x}, {none}}, "z [0,3] must have extents [2,3]");
+  expectRefusal({"random", "DropOut", {x, generator}, {none}, {}, {0.5}}, "must have extents [0,3]");
+  EXPECT_EQ(run({"pairwise", "Add", {ones({1, 3}), none}, {none}}), Values{});
 }
 
 TEST_P(Refusals, ParamsThatDoNotFit) {

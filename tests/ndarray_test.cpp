@@ -57,6 +57,8 @@ TEST_P(Arrays, ReshapeCopiesOnlyWhereItMust) {
   }
   EXPECT_EQ(counting({3}, {device()}).broadcastTo({2, 3}).toVector<int>(), (Ints{0, 1, 2, 0, 1, 2}));
   EXPECT_THROW(std::ignore = x.reshape({5, -1}), Error);
+  EXPECT_THROW(std::ignore = x.slice(0, 0, 0).reshape({0, -1}), Error);
+  EXPECT_EQ(formatExtents(x.slice(0, 0, 0).reshape({-1, 6}).extents()), "[0,6]");
   EXPECT_THROW(std::ignore = x.permute({0, 1, 1}), Error);
   EXPECT_THROW(std::ignore = x.broadcastTo({2, 6, 4}), Error);
   EXPECT_THROW(NDArray(FLOAT32, {1LL << 40, 1LL << 40}), Error);
@@ -123,6 +125,24 @@ TEST_P(Arrays, FieldFunctionsTakePlainPointers) {
   field::heavisideBackward(8, 0.5, at(5) + 1, at(1), at(0), 1, place);
   const Doubles mapped = rows(2, 6);
   EXPECT_TRUE(agree({mapped.begin(), mapped.end()}, {200, 1280, 4, 96, 2, 12, 0.5, 8 / std::tanh(4.0L)}, 1e-14));
+}
+
+// `a.select(0, 0) = b` would change only a temporary handle.
+static_assert(!std::is_assignable_v<NDArray, NDArray> && std::is_assignable_v<NDArray&, NDArray>);
+static_assert(!std::is_assignable_v<Expression, Expression> && std::is_assignable_v<Expression&, Expression>);
+
+[[gnu::noinline]] Options boundsOf(double low, double high) { return {.params = {low, high}}; }
+
+TEST(Lists, ThoseOfNumbersCanBeKept) {
+  std::vector<Options> kept{boundsOf(1, 2), boundsOf(-5, 3)};
+  kept.push_back({.params = std::vector<double>(20, 4)});
+  kept.push_back(kept.front());
+  const std::vector<Ints> wanted{{1, 1, 2, 2, 2}, {0, 1, 2, 3, 3}, {4, 4, 4, 4, 4}, {1, 1, 2, 2, 2}};
+  for (std::size_t k = 0; k < kept.size(); ++k) {
+    const NDArray x = counting({5}, {});
+    execTransformSame(TADPOLE_TRANSFORM_SAME_ClipByValue, x, x, kept[k]);
+    EXPECT_EQ(x.toVector<int>(), wanted[k]);
+  }
 }
 
 TEST(HostMemory, LargeBlocksAreReusedUntilTrimmed) {

@@ -55,6 +55,31 @@ TEST_P(Property, MapsOverManyTiles) { checkRandomCalls(*this, rowsWhere(standsFo
 
 TEST_P(Property, ReductionsOverManyTiles) { checkRandomCalls(*this, rowsWhere(std::not_fn(isMap)), 200'000, 300); }
 
+TEST_P(Property, CallsWithAWrongExtentAreRefused) {
+  const std::vector<OpRow> rows = rowsWhere([](const OpRow&) { return true; });
+  for (int seed = firstSeed(); seed < firstSeed() + (1500 * effort()); ++seed) {
+    Rng rng(seed);
+    Request request = drawRequest(rows, 60, rng);
+    if (!tryBreakingShape(request, rng)) continue;
+    ASSERT_NO_FATAL_FAILURE(expectRefusal(request, "")) << "seed " << seed;
+  }
+}
+
+TEST_P(Property, EmptyMapsAreTaken) {
+  const std::vector<OpRow> rows = rowsWhere(isMap);
+  for (int seed = firstSeed(); seed < firstSeed() + (500 * effort()); ++seed) {
+    Rng rng(seed);
+    const OpRow row = oneOf(rng, rows);
+    Extents extents = drawExtents(60, rng);
+    extents[rng() % extents.size()] = 0;
+    const auto make = [&](int index, const Extents& own) {
+      return Tensor::scrambled(index < 0 ? usualOutputType(row, FLOAT32) : FLOAT32, own, rng, false);
+    };
+    ASSERT_TRUE(matchesReference(*this, makeRequest(row, extents, drawDimensions(std::ssize(extents), rng), make, rng)))
+        << "seed " << seed;
+  }
+}
+
 TEST_P(Property, AllPairsOfManyShortTads) {
   const std::vector<OpRow> rows = rowsWhere([](const OpRow& row) { return row.family == TADPOLE_REDUCE3; });
   for (int seed = firstSeed(); seed < firstSeed() + (60 * effort()); ++seed) {

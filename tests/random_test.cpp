@@ -250,7 +250,7 @@ TEST_P(Random, EachDistributionFollowsItsLaw) {
       {"BinomialDistribution", {12.9, 0.3}, binomialLaw(12, 0.3L)},
       {"BinomialDistribution", {4, 0}, [law = binomialLaw(2, 0.5)](Real k) { return law(k - 1); }, {{0.5, 1, 0, 0.5}}},
       {"BinomialDistributionEx", {5000, 0.02}, binomialLaw(5000, 0.02L)},
-      {"Choice", {}, [](Real v) { return std::min(v / 8, 1.0L); }, {{1, 2, 4, 9}, {0.125, 0.125, 0.25, 0.25}}}};
+      {"Choice", {}, [](Real v) { return std::min(v / 8, 1.0L); }, {{1, 2, 4, 9}, {0.5, 0.5, 1, 2}}}};
   for (const double mean : {0.7, 15.0, 40.0, 3000.0}) {
     laws.push_back({"PoissonDistribution", {mean}, [mean](Real k) { return regularisedGamma(k + 1, mean, true); }});
   }

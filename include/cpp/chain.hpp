@@ -76,7 +76,7 @@ class ChainBuilder {
   /// A number that is the same in each run.
   template <class T>
   tadpole_array constant(T value) {
-    using Held = std::conditional_t<std::floating_point<T>, double,
+    using Held = std::conditional_t<std::floating_point<T>, std::conditional_t<std::same_as<T, float>, float, double>,
                                     std::conditional_t<std::unsigned_integral<T>, std::uint64_t, std::int64_t>>;
     return std::get<Scalar<Held>>(constants_->emplace_back(Scalar<Held>(value)));
   }
@@ -110,7 +110,8 @@ class ChainBuilder {
     std::vector<std::int64_t> dimensions;
     std::vector<double> params;
   };
-  using Constants = std::deque<std::variant<Scalar<double>, Scalar<std::int64_t>, Scalar<std::uint64_t>>>;
+  using Constants =
+      std::deque<std::variant<Scalar<float>, Scalar<double>, Scalar<std::int64_t>, Scalar<std::uint64_t>>>;
 
   std::vector<Noted> calls_;
   std::shared_ptr<Constants> constants_ = std::make_shared<Constants>();
@@ -126,6 +127,11 @@ concept Term = std::same_as<T, Expression> || std::integral<T> || std::floating_
 class Expression {
  public:
   using Dimensions = List<std::int64_t>;
+
+  Expression(const Expression&) = default;
+  /// Makes a variable stand for another expression. Elements are written with assign().
+  Expression& operator=(const Expression&) & = default;
+  ~Expression() = default;
 
   /// Sets the elements of this argument. Ops that follow see the new ones.
   void assign(const Expression& source) const {
@@ -224,12 +230,19 @@ class Expression {
     return array_;
   }
 
+  /// A number that meets this expression. Beside another number, a float must not narrow the result.
+  template <class T>
+  [[nodiscard]] Expression literal(T value) const {
+    const bool widens = isNumber_ && std::floating_point<T>;
+    return {builder_, widens ? builder_->constant(static_cast<double>(value)) : builder_->constant(value), true};
+  }
+
   template <class X, class Y>
   static Expression combine(const X& x, const Y& y, BinaryOp op) {
     if constexpr (!std::same_as<X, Expression>) {
-      return combine(Expression(y.builder_, y.builder_->constant(x), true), y, op);
+      return combine(y.literal(x), y, op);
     } else if constexpr (!std::same_as<Y, Expression>) {
-      return combine(x, Expression(x.builder_, x.builder_->constant(y), true), op);
+      return combine(x, x.literal(y), op);
     } else {
       if (!x.isNumber_ && !y.isNumber_) return x.apply(op.pairwiseFamily, op.pairwise, {y});
       return y.isNumber_ ? x.apply(op.scalarFamily, op.scalar, {y}) : y.apply(op.scalarFamily, op.swappedScalar, {x});

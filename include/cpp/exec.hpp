@@ -3,13 +3,11 @@
 
 #include <array>
 #include <cstdint>
-#include <initializer_list>
-#include <ranges>
-#include <span>
 
 #include "../helpers/data_type.hpp"
 #include "../helpers/error.hpp"
 #include "../tadpole.h"
+#include "list.hpp"
 
 namespace tadpole {
 
@@ -22,18 +20,6 @@ inline void check(std::int32_t status) {
 struct Place {
   std::int32_t device = 0;  ///< 0: host; k + 1: CUDA device k
   void* stream = nullptr;
-};
-
-/// A list argument: braces, or any contiguous range. It must not outlive the call that it is written in.
-template <class T>
-class List : public std::span<const T> {
- public:
-  using std::span<const T>::span;
-  List() = default;
-  List(std::span<const T> values) : std::span<const T>(values) {}
-  List(std::initializer_list<T> values) : std::span<const T>(values.begin(), values.size()) {}
-
-  [[nodiscard]] std::int32_t count() const { return static_cast<std::int32_t>(this->size()); }
 };
 
 struct Options {
@@ -61,7 +47,7 @@ class Scalar {
   T value_;
 };
 
-/// It points into its arguments.
+/// It points into its arguments, so braces among them last only to the end of the statement.
 inline tadpole_call callOf(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs,
                            List<tadpole_array> outputs, const Options& options = {}) {
   return {family,

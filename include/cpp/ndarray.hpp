@@ -35,6 +35,13 @@ class NDArray {
     own();
   }
 
+  NDArray(const NDArray&) = default;
+  NDArray(NDArray&&) = default;
+  /// Makes a variable refer to another array. A view such as `a.select(0, 0)` is written with assign().
+  NDArray& operator=(const NDArray&) & = default;
+  NDArray& operator=(NDArray&&) & = default;
+  ~NDArray() = default;
+
   template <class T>
   static NDArray full(DataType type, Extents extents, T value, Place place = {}) {
     NDArray array(type, extents, place);
@@ -198,10 +205,13 @@ class NDArray {
   [[nodiscard]] NDArray to(Place place) const {
     const NDArray dense = isDense() ? *this : copy();
     NDArray result(type_, extents(), place);
-    if (place.device != 0 && (place.device != place_.device || place.stream != place_.stream)) synchronize();
+    // Each GPU has a default stream of its own, although both are null.
+    const bool changesStream =
+        place.device != 0 && place_.device != 0 && (place.device != place_.device || place.stream != place_.stream);
+    if (changesStream) synchronize();
     check(tadpole_copy(result.data_, place.device, dense.data_, place_.device, length() * sizeOf(type_),
                        place.device != 0 ? place.stream : place_.stream));
-    if (place.device != 0 && place_.device != 0 && place.stream != place_.stream) result.synchronize();
+    if (changesStream) result.synchronize();
     return result;
   }
 
@@ -279,7 +289,8 @@ class NDArray {
     const auto product = [&] { return ShapeView(makeShapeInfo(type_, result).data()).length(); };
     if (const auto open = std::ranges::find(result, -1); open != result.end()) {
       *open = 1;
-      *open = length() / std::max<std::int64_t>(product(), 1);
+      if (product() == 0) throw Error("the -1 in " + formatExtents(target) + " is ambiguous beside an extent of 0");
+      *open = length() / product();
     }
     if (product() != length())
       throw Error(formatExtents(extents()) + " cannot be reshaped to " + formatExtents(target));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "ndarray.hpp"
@@ -16,7 +17,8 @@ inline DataType dataTypeOf(const tadpole_array& array) {
   return *type;
 }
 
-inline DataType resultType(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs) {
+inline DataType resultType(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs,
+                           std::span<const double> params) {
   const DataType x = dataTypeOf(inputs.front());
   const DataType y = dataTypeOf(inputs.back());
   DataType both = y;
@@ -41,13 +43,20 @@ inline DataType resultType(std::int32_t family, std::int32_t opNum, List<tadpole
           (opNum != TADPOLE_REDUCE_SAME_Sum && opNum != TADPOLE_REDUCE_SAME_Prod && opNum != TADPOLE_REDUCE_SAME_ASum))
         return x;
       return x == DataType::UINT64 ? x : DataType::INT64;
+    case TADPOLE_TRANSFORM_SAME: {
+      const auto isFraction = [](double bound) { return std::trunc(bound) != bound; };
+      const bool widens = opNum == TADPOLE_TRANSFORM_SAME_ClipByValue && std::ranges::any_of(params, isFraction);
+      return widens && !isFloat(x) ? DataType::DOUBLE : x;
+    }
     case TADPOLE_TRANSFORM_FLOAT:
     case TADPOLE_TRANSFORM_STRICT:
+    case TADPOLE_SOFTMAX:
+      if (isFloat(x)) return x;
+      return sizeOf(x) < 4 ? DataType::FLOAT32 : DataType::DOUBLE;
     case TADPOLE_REDUCE_FLOAT:
     case TADPOLE_REDUCE3:
     case TADPOLE_SUMMARY_STATS:
-    case TADPOLE_SOFTMAX:
-      return isFloat(both) ? both : DataType::FLOAT32;
+      return isFloat(both) ? both : DataType::DOUBLE;
     default:
       return both;
   }
@@ -55,7 +64,7 @@ inline DataType resultType(std::int32_t family, std::int32_t opNum, List<tadpole
 
 /// Where the inputs do not fit together, some shape is given, and the call itself then names the fault.
 inline std::vector<std::int64_t> resultExtents(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs,
-                                               List<std::int64_t> dimensions, bool keepsAxes = false) {
+                                               std::span<const std::int64_t> dimensions, bool keepsAxes = false) {
   const auto extentsOf = [](const tadpole_array& input) { return ShapeView(input.shapeInfo).extents(); };
   const auto rankOf = [&](const tadpole_array& input) { return extentsOf(input).size(); };
   const auto longest =
@@ -82,13 +91,12 @@ inline std::vector<std::int64_t> resultExtents(std::int32_t family, std::int32_t
 
 }  // namespace detail
 
-/// An unset z for a call with one or two inputs, without the axes that it reduces. Its type is BOOL for tests and
-/// IsMax, INT64 for indices, counts and integer sums, FLOAT32 where integers meet an op that needs floats, and
-/// otherwise that which the inputs promote to. A scalar y widens only an integer x, and only if it is a float.
+/// An unset z for a call with one or two inputs, without the axes that it reduces. docs/calls.md gives its type.
 inline NDArray newResult(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs,
-                         List<std::int64_t> dimensions = {}, Place place = {}) {
+                         List<std::int64_t> dimensions = {}, Place place = {}, List<double> params = {}) {
   if (inputs.empty() || inputs.size() > 2) throw Error("newResult takes one or two inputs");
-  return {detail::resultType(family, opNum, inputs), detail::resultExtents(family, opNum, inputs, dimensions), place};
+  return {detail::resultType(family, opNum, inputs, params), detail::resultExtents(family, opNum, inputs, dimensions),
+          place};
 }
 
 /// The parts one after another along an axis, in the type that they promote to, at the place of the first.

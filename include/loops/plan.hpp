@@ -35,6 +35,7 @@ inline constexpr ops::OpId kMean{ops::Family::ReduceFloat, 0};
 inline constexpr ops::OpId kAbsoluteMax{ops::Family::ReduceFloat, 4};
 inline constexpr ops::OpId kSum{ops::Family::ReduceSame, 0};
 inline constexpr ops::OpId kMax{ops::Family::ReduceSame, 1};
+inline constexpr ops::OpId kAbsoluteMin{ops::Family::ReduceSame, 6};
 inline constexpr ops::OpId kSoftMax{ops::Family::Softmax, 0};
 inline constexpr ops::OpId kSoftMaxTerm{ops::Family::Epilogue, 2};
 

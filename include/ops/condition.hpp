@@ -51,7 +51,7 @@ struct PairCondition {
 /// For the ops whose params are (c, eps, mode).
 struct TakesCondition {
   static constexpr const char* kParams = "p0 = comparison value, p1 = eps, p2 = mode";
-  static void prepare(const Params& p) { p.storeCondition(p[0], p[1], p[2]); }
+  static void prepare(const Params& p) { p.storeCondition(p[1], p[2]); }
 };
 
 }  // namespace tadpole::ops

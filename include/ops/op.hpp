@@ -35,6 +35,8 @@ struct Spec {
   int requiredParams = 0;
   Reading x = Reading::Value;
   Reading y = Reading::Value;
+  /// As a scalar op it tests y, which must then be rounded as x's elements were. All of scalar_bool does.
+  bool comparesY = false;
   /// Much of the work depends on y alone, so a loop with one y for all of x pays.
   bool hoistsY = false;
   /// A much-used op that is one long chain of arithmetic: the CPU works on several vectors of it in turn.
@@ -80,8 +82,8 @@ class Params {
   void copy(int slot, int index) const;
   /// Stores a value in the kernel's type, converted as Assign does.
   void store(int slot, double value) const;
-  /// Prepares a Condition: cond(v, comparand, eps, mode).
-  void storeCondition(double comparand, double eps, double mode) const;
+  /// Prepares a Condition: cond(v, p0, eps, mode). p0 is rounded to a float compute type, and is 0 if left out.
+  void storeCondition(double eps, double mode) const;
   /// Prepares a PairCondition: cond(v, c, eps, mode) for a c that is an element.
   void storePairCondition(double eps, double mode) const;
   /// Stores the bounds of a clamp, which an integer compute type must hold unless no value lies beyond them.

@@ -70,11 +70,6 @@ bool Call::namesLastAxes() const {
   return true;
 }
 
-bool Call::hasEmptyOperand() const {
-  const auto isEmpty = [](const Array& array) { return array.length == 0; };
-  return std::ranges::any_of(std::span(arrays_, given_->numInputs + given_->numOutputs), isEmpty);
-}
-
 bool Call::mayOverlap() const {
   for (const Array& output : outputs()) {
     for (const Array* earlier = arrays_; earlier != &output; ++earlier) {

@@ -47,7 +47,6 @@ class Call {
   [[nodiscard]] Device device(const Array* mayStayOnHost = nullptr) const;
   /// Whether the dimensions are the last axes of x, in order.
   [[nodiscard]] bool namesLastAxes() const;
-  [[nodiscard]] bool hasEmptyOperand() const;
   /// False if the address ranges alone show that no output meets another operand.
   [[nodiscard]] bool mayOverlap() const;
 

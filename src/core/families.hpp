@@ -15,7 +15,7 @@ void execRandom(const Call& call);
 void execReduction(const Call& call);
 void execFillIsMax(const Call& call);
 
-/// Checks the outputs of a map for overlap, copies the inputs that need it, and runs it.
+/// Checks the outputs of a map for overlap, copies the inputs that need it, and runs it unless it is empty.
 void runMap(const Call& call, loops::MapPlan& plan, Device& device);
 
 }  // namespace tadpole::core

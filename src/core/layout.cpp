@@ -63,6 +63,7 @@ void layPerTad(Axes& axes, AxisSet kept, loops::Operand& operand, int slot, cons
   if (const std::int64_t tads = lengthOver(axes, kept); array.length != tads) {
     fail(array, " must have one element for each of the ", tads, " TADs");
   }
+  if (array.length == 0) return;
   const auto rank = static_cast<std::size_t>(array.rank);
   std::int64_t step = tadpole::detail::constantStep({array.extents, rank}, {array.strides, rank}, Order::C);
   if (step == 0) {

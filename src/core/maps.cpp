@@ -76,6 +76,9 @@ bool leavesTypeOfX(const Call& call) {
   return y.fits(isCount(call.op().spec->y) ? DataType::INT64 : call.x().type);
 }
 
+/// A 16-bit x computes in FLOAT32, where it would never equal a y such as 0.3 that it was filled with.
+bool comparesY(const Call& call) { return call.family() == Family::ScalarBool || call.op().spec->comparesY; }
+
 Operand hostScalar(const Array& y, Reading reading, DataType kernelType) {
   const Scalar value(y.type, y.data);
   if (!isCount(reading)) return value.asConstant(kernelType);
@@ -88,7 +91,7 @@ Operand hostScalar(const Array& y, Reading reading, DataType kernelType) {
 bool tryDense(const Call& call, const loops::Step& step, const Operand* constantY = nullptr) {
   const Array& z = call.z();
   const ops::Spec& spec = *call.op().spec;
-  if (call.rehearsal() != nullptr) return false;
+  if (call.rehearsal() != nullptr || z.length == 0) return false;
   if (z.device != 0 || !z.dense || call.op().inputs > 2 || (constantY == nullptr && spec.y != Reading::Value))
     return false;
   Operand inputs[2];
@@ -153,6 +156,7 @@ void copyAsBits(MapPlan& plan) {
 }  // namespace
 
 void runMap(const Call& call, MapPlan& plan, Device& device) {
+  if (call.z().length == 0) return;
   if (call.rehearsal() != nullptr) call.rehearsal()->noteMap(plan);
   arrange(plan);
   const bool rangesMeet = call.mayOverlap();
@@ -176,16 +180,21 @@ void execScalar(const Call& call) {
   MapPlan plan;
   const bool awaited = single && awaitsY(call);
   if (awaited) rehearseAwaitedY(call, plan.step);
-  call.prepare(plan.step, computeTypeOf(call, call.inputs().first(single && leavesTypeOfX(call) ? 1 : 2)));
+  const DataType computeType = computeTypeOf(call, call.inputs().first(single && leavesTypeOfX(call) ? 1 : 2));
+  call.prepare(plan.step, computeType);
   const AxisSet tad = tadAxes(call.dimensions(), call.x().rank);
-  if (call.hasEmptyOperand()) return;
 
   const bool constant = single && y.device == 0 && !awaited;
-  const Operand second = constant ? hostScalar(y, call.op().spec->y, plan.step.type) : y.operand();
+  const bool rounds = single && isHalf(computeType) && y.type != computeType && comparesY(call);
+  Operand second = constant ? hostScalar(y, call.op().spec->y, plan.step.type) : y.operand();
+  if (rounds) {
+    second = constant ? constantOf(Scalar(y.type, y.data).roundedTo(computeType), plan.step.type)
+                      : denseCopy(y, computeType, device);
+  }
   if (constant && tryDense(call, plan.step, &second)) return;
 
   setOperands(call, plan);
-  if (constant) plan.operands[1] = second;
+  if (constant || rounds) plan.operands[1] = second;
   spanArray(plan.axes, call.x());
   lay(plan.axes, 0, call.x());
   lay(plan.axes, 2, call.z());
@@ -205,7 +214,6 @@ void execElementwise(const Call& call) {
   if (plan.step.op == loops::kIdentity && isInteger(call.x().type) && isInteger(call.z().type) &&
       isFloat(plan.step.type))
     plan.step.op = findOp(TADPOLE_TRANSFORM_SAME, TADPOLE_TRANSFORM_SAME_Floor).kernel;
-  if (call.hasEmptyOperand()) return;
   const bool alignsLastAxes = call.dimensions().empty() || (broadcasts(call) && call.namesLastAxes() &&
                                                             call.y().rank == std::ssize(call.dimensions()));
   if (alignsLastAxes && tryDense(call, plan.step)) return;
@@ -223,7 +231,6 @@ void execFillIsMax(const Call& call) {
   if (indices.type != DataType::INT64) fail("the indices must be INT64, not ", nameOf(indices.type));
   Device device = call.device();
   const AxisSet tad = tadAxes(call.dimensions(), call.z().rank);
-  if (call.z().length == 0) return;
 
   MapPlan plan;
   plan.step = {loops::kEqualTo, DataType::INT64, 1, {}};

@@ -55,7 +55,7 @@ double* setTable(MapPlan& plan, RandomSlot slot, const Array& array, Device& dev
 
 void setChoiceTables(MapPlan& plan, const Array& candidates, const Array& weights, Device& device) {
   if (candidates.length == 0 || candidates.length != weights.length) {
-    fail(candidates, " and ", weights, " must hold equally many candidates and probabilities, and at least one");
+    fail(candidates, " and ", weights, " must hold equally many candidates and weights, and at least one");
   }
   setTable(plan, kTable, candidates, device);
   device.accumulateInPlace(setTable(plan, kSecondTable, weights, device), weights.length);
@@ -109,7 +109,6 @@ void execRandom(const Call& call) {
   for (const Array& array : arrays) promotion.add(array.type);
   MapPlan plan;
   call.prepare(plan.step, takes.needsDouble() ? DataType::DOUBLE : promotion.type());
-  if (z.length == 0) return;
 
   plan.generator = state.read();
   plan.step.constants.words[kSeed] = plan.generator.seed;

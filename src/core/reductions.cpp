@@ -34,6 +34,13 @@ DataType computeTypeOf(const Call& call) {
   }
   Promotion promotion;
   for (const Array& input : call.inputs()) promotion.add(input.type);
+  // These ops subtract their elements, and FLOAT32 would already have rounded away the differences of large integers.
+  const bool subtracts = family == Family::SummaryStats || family == Family::Reduce3 || family == Family::Softmax;
+  const auto isWideInteger = [](const Array& input) { return isInteger(input.type) && sizeOf(input.type) >= 4; };
+  const auto isFloatArray = [](const Array& input) { return isFloat(input.type); };
+  if (subtracts && isFloat(call.z().type) && std::ranges::any_of(call.inputs(), isWideInteger) &&
+      std::ranges::none_of(call.inputs(), isFloatArray))
+    return DataType::DOUBLE;
   if (!selects(family) && family != Family::ReduceBool && family != Family::ReduceLong) promotion.add(call.z().type);
   return promotion.type();
 }
@@ -99,7 +106,7 @@ bool tryAllPairs(const Call& call, Space& space) {
 void layOperands(const Call& call, Space& space) {
   if (call.family() == Family::Reduce3) {
     if (tryPairing(call, space, kX, kY) || tryPairing(call, space, kY, kX) || tryAllPairs(call, space)) return;
-    fail(call.x(), ", ", call.y(), " and ", call.z(), " fit no mode along dimensions ",
+    fail(call.x(), ", ", call.y(), " and ", call.z(), " cannot be paired along dimensions ",
          formatExtents(call.dimensions()));
   }
   space.tad = tadAxes(call.dimensions(), call.x().rank);
@@ -131,7 +138,7 @@ void supplyY(const Call& call, Space& space, std::int64_t length, ReducePlan& pl
     layPositions(space.axes, kY, space.tad);
   } else if (pivot == Pivot::NearMean && length <= kShortForPivot && call.rehearsal() != nullptr &&
              call.rehearsal()->awaits(call.x())) {
-    plan.pivot = loops::kMax;  // a pass that makes x has no first elements to read, and a mean can overflow
+    plan.pivot = loops::kMax;  // a pass that makes x has no first elements to read
   } else if (pivot == Pivot::NearMean && length <= kShortForPivot) {
     plan.operands[kY] = plan.operands[kX];
     for (int k = 0; k < space.axes.rank(); ++k) {
@@ -140,8 +147,10 @@ void supplyY(const Call& call, Space& space, std::int64_t length, ReducePlan& pl
   } else if (pivot == Pivot::NearMean) {
     plan.pivot = loops::kMean;
     plan.pivotLength = length / kPivotShare;
-  } else if (pivot != Pivot::None) {
-    plan.pivot = pivot == Pivot::Max ? loops::kMax : loops::kAbsoluteMax;
+  } else if (pivot == Pivot::LargestPower) {
+    plan.pivot = call.params()[0] < 0 ? loops::kAbsoluteMin : loops::kAbsoluteMax;
+  } else if (pivot == Pivot::Max) {
+    plan.pivot = loops::kMax;
   }
 }
 

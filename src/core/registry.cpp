@@ -19,7 +19,7 @@ constexpr std::array kFamilyNames{BOOST_PP_SEQ_FOR_EACH(TADPOLE_NAME, _, TADPOLE
 
 static_assert(static_cast<int>(Family::Softmax) == TADPOLE_SOFTMAX && ops::kPublicFamilies == TADPOLE_SOFTMAX + 1);
 static_assert(ops::firstRowOf<ops::binary::Add, ops::NumericTypes>() == loops::kAdd);
-static_assert(ops::firstRowOf<ops::binary::Multiply, ops::NumericTypes>() == loops::kMultiply);
+static_assert(ops::firstRowOf<ops::binary::Multiply, ops::AllTypes>() == loops::kMultiply);
 static_assert(ops::firstRowOf<ops::unary::Reciprocal, ops::FloatTypes>() == loops::kReciprocal);
 static_assert(ops::firstRowOf<ops::reduce::Sum, ops::NumericTypes>() == loops::kSum);
 static_assert(ops::firstRowOf<ops::reduce::SoftMax, ops::FloatTypes>() == loops::kSoftMax);
@@ -28,6 +28,7 @@ static_assert(ops::firstRowOf<ops::unary::Identity, ops::AllTypes>() == loops::k
 static_assert(ops::firstRowOf<ops::binary::EqualTo, ops::AllTypes>() == loops::kEqualTo);
 static_assert(ops::firstRowOf<ops::reduce::Mean, ops::FloatTypes>() == loops::kMean);
 static_assert(ops::firstRowOf<ops::reduce::AMax, ops::FloatTypes>() == loops::kAbsoluteMax);
+static_assert(ops::firstRowOf<ops::reduce::AMin, ops::NumericTypes>() == loops::kAbsoluteMin);
 static_assert(ops::firstRowOf<ops::reduce::Max, ops::AllTypes>() == loops::kMax);
 
 constexpr int costOf(const ops::Spec& spec) {

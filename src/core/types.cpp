@@ -53,6 +53,15 @@ loops::Operand Scalar::asConstant(DataType kernelType) const {
   return loops::Operand::generated(loops::Source::Constant, kernelType, bits);
 }
 
+double Scalar::roundedTo(DataType halfType) const {
+  const auto round = [halfType](auto value) {
+    return halfType == DataType::HALF ? convert<double>(convert<float16>(value))
+                                      : convert<double>(convert<bfloat16>(value));
+  };
+  BUILD_SINGLE_SELECTOR(type_, From, TADPOLE_COMMON_TYPES, return round(read<From>(data_)));
+  return 0;
+}
+
 void requireFloat(const Array& z) {
   if (!isFloat(z.type)) fail(z.name, " must have a float type, not ", nameOf(z.type));
 }

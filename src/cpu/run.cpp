@@ -1,6 +1,4 @@
 // The CPU backend's entry points: how many threads a plan gets, and slabs for the plans with several passes.
-#include <numeric>
-
 #include "cpu/loops.hpp"
 #include "cpu/threads.hpp"
 #include "cpu/workspace.hpp"
@@ -91,6 +89,6 @@ void run(const ReducePlan& plan) {
   });
 }
 
-void accumulateInPlace(double* values, std::int64_t count) { std::partial_sum(values, values + count, values); }
+void accumulateInPlace(double* values, std::int64_t count) { ops::random::accumulateWeights(values, count); }
 
 }  // namespace tadpole::cpu

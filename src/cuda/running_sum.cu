@@ -12,10 +12,7 @@ struct Values {
 /// One thread adds in order, so that the sums have the same bits as on the CPU.
 __global__ void runningSumKernel(Values values) {
   awaitEarlierKernel();
-  if (threadIdx.x != 0) return;
-  double sum = 0;
-#pragma unroll 16
-  for (std::int64_t k = 0; k < values.count; ++k) values.data[k] = sum += values.data[k];
+  if (threadIdx.x == 0) ops::random::accumulateWeights(values.data, values.count);
 }
 
 }  // namespace

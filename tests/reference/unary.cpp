@@ -100,7 +100,7 @@ const MapReferences& unaryReferences() {
       {"HardTanhDerivative", {kExact, REAL(truth(x >= -1 && x <= 1))}},
       {"HardSigmoid", {kCompound, REAL({clip((0.2L * x) + 0.5L, 0, 1), 0.5L})}},
       {"HardSigmoidDerivative", {kRounded, REAL(x < -2.5L || x > 2.5L ? 0 : 0.2L)}},
-      {"SoftSign", {kCompound, REAL(x / (1 + abs(x)))}},
+      {"SoftSign", {kCompound, REAL(std::isinf(x) ? std::copysign(1.0L, x) : x / (1 + abs(x)))}},
       {"SoftSignDerivative", {kCompound, REAL(1 / square(1 + abs(x)))}},
       {"RationalTanh", {kCompound, REAL(std::copysign(1.7159L, x) / (1 + (1 / rationalExcess(rationalArgument(x)))))}},
       {"RationalTanhDerivative", {kCompound, REAL(rationalSlope(rationalArgument(x)))}},

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <iomanip>
+#include <set>
 
 namespace tadpole::test {
 namespace {
@@ -15,6 +16,30 @@ bool counts(const OpRow& row) { return selects(row) || row.family == TADPOLE_RED
 
 bool isOutsidePromotion(const OpRow& row, std::size_t input) {
   return (input == 0 && std::string(row.name) == "Where") || (input == 1 && shifts(row));
+}
+
+bool comparesY(const OpRow& row) {
+  const std::string name = row.name;
+  return row.family == TADPOLE_SCALAR_BOOL ||
+         (row.family == TADPOLE_SCALAR && (name == "Step" || name == "RELUDerivative" || name == "CompareAndSet"));
+}
+
+bool comparesP0(const OpRow& row) {
+  const std::string params = row.params;
+  return params.starts_with("p0 = comparison value") || params.starts_with("p0 = the value that counts as false");
+}
+
+/// The type that a compared number is rounded to: a 16-bit float if that is the only float among the arrays.
+DataType comparisonTypeOf(const Request& request, const OpRow& row, DataType computeType) {
+  std::set<DataType> floats;
+  for (std::size_t k = 0; k < request.inputs.size(); ++k) {
+    const bool isNumber =
+        k == 1 && isScalar(row) && request.inputs[k].length() == 1 && isFloat(request.inputs[0].type());
+    if (!isNumber) floats.insert(request.inputs[k].type());
+  }
+  if (!givesBool(row) && !counts(row)) floats.insert(request.outputs[0].type());
+  std::erase_if(floats, std::not_fn(isFloat));
+  return floats.size() == 1 ? *floats.begin() : computeType;
 }
 
 bool holdsValueOf(DataType type, const Tensor& scalar) {
@@ -52,10 +77,13 @@ struct Operands {
   DataType type;
 
   Operands(const Request& request, const OpRow& row, DataType computeType) : type(computeType) {
+    const DataType compared = comparisonTypeOf(request, row, type);
     for (const Tensor& input : request.inputs) {
       Values values = input.values();
       for (Real& value : values) {
-        if (!isOutsidePromotion(row, inputs.size())) {
+        if (inputs.size() == 1 && input.length() == 1 && comparesY(row)) {
+          value = assignTo(compared, value, input.type());
+        } else if (!isOutsidePromotion(row, inputs.size())) {
           value = assignTo(type, value, input.type());
         } else if (!shifts(row)) {
           value = value != 0 ? 1 : 0;
@@ -64,6 +92,7 @@ struct Operands {
       inputs.push_back(std::move(values));
     }
     for (const double param : request.params) params.push_back(isFloat(type) ? assignTo(type, param) : param);
+    if (isFloat(type) && !params.empty() && comparesP0(row)) params[0] = assignTo(compared, request.params[0]);
   }
 };
 
@@ -192,6 +221,12 @@ std::optional<DataType> computeTypeOf(const Request& request) {
   if (!givesBool(row) && !counts(row) && !shifts(row) && row.family != TADPOLE_TRANSFORM_ANY) {
     for (const Tensor& output : request.outputs) types.push_back(output.type());
   }
+  const bool subtracts =
+      row.family == TADPOLE_SUMMARY_STATS || row.family == TADPOLE_REDUCE3 || row.family == TADPOLE_SOFTMAX;
+  const auto isWide = [](const Tensor& input) { return sizeOf(input.type()) >= 4; };
+  if (subtracts && isFloat(z) && std::ranges::none_of(request.inputs, isFloat, &Tensor::type) &&
+      std::ranges::any_of(request.inputs, isWide))
+    return DOUBLE;
   const DataType type = promoted(types);
   const bool needsFloatZ = row.family == TADPOLE_TRANSFORM_FLOAT || row.family == TADPOLE_REDUCE_FLOAT ||
                            row.family == TADPOLE_REDUCE3 || row.family == TADPOLE_SUMMARY_STATS;

@@ -167,6 +167,21 @@ Request makeRequest(const OpRow& row, const Extents& extents, const Extents& dim
   return request;
 }
 
+bool tryBreakingShape(Request& request, Rng& rng) {
+  const OpRow row = findRow(request.family, request.name);
+  const bool isInput = rng() % 3 != 0;
+  std::vector<Tensor>& operands = isInput ? request.inputs : request.outputs;
+  Tensor& operand = operands[rng() % operands.size()];
+  Extents extents = operand.extents();
+  if (extents.empty()) extents.push_back(1);
+  const std::size_t axis = rng() % extents.size();
+  const bool vanishes = isInput && !isMap(row) && !mapsTads(row) && request.inputs.size() == 1 &&
+                        ((spannedAxes(request.dimensions, extents.size()) >> axis) & 1) != 0;
+  extents[axis] = rng() % 2 == 0 ? 0 : 1009;
+  operand = Tensor(operand.type(), extents, Values{1});
+  return !vanishes;
+}
+
 void checkPairs(const BackendTest& backend, DataType type, const Values& xs, const Values& ys,
                 const std::string& prefix) {
   // A scalar op with one y per TAD of one element meets every pair too.

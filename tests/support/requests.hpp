@@ -24,6 +24,9 @@ Extents drawDimensions(std::int64_t rank, Rng& rng);
 /// Small integers, which tie; fractions; and with `specials`, the ends of the type, infinities and NaN.
 Real drawValue(DataType type, bool specials, Rng& rng);
 
+/// Changes one extent of one operand, often to 0. False if the call may still be a valid one.
+bool tryBreakingShape(Request& request, Rng& rng);
+
 /// Runs each scalar and pairwise op whose name starts with `prefix` on these pairs, against the reference.
 void checkPairs(const BackendTest& backend, DataType type, const Values& xs, const Values& ys,
                 const std::string& prefix = "");

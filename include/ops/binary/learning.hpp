@@ -59,7 +59,7 @@ struct RELU6 : Binary {
 };
 
 struct Step : Binary {
-  static constexpr Spec kSpec{.formula = "if x > y then 1 else 0"};
+  static constexpr Spec kSpec{.formula = "if x > y then 1 else 0", .comparesY = true};
   template <class T>
   TADPOLE_OP static T op(T x, T y) {
     return x > y ? T{1} : T{0};

@@ -77,7 +77,7 @@ struct TruthOp : Binary {
   static constexpr const char* kParams = "p0 = the value that counts as false; default 0";
   static void prepare(const Params& p) {
     constexpr double kNotEqualMode = 11;
-    p.storeCondition(p.orDefault(0, 0), 0, kNotEqualMode);
+    p.storeCondition(0, kNotEqualMode);
   }
 };
 

@@ -57,8 +57,9 @@ struct ReplaceNans : Binary {
 
 struct CompareAndSet : Binary {
   static constexpr Spec kSpec{.formula = "if cond(y, p0, p2, p3) then y else x",
-                              .params = "p0 = comparison value, p1 unused, p2 = eps, p3 = mode"};
-  static void prepare(const Params& p) { p.storeCondition(p[0], p[2], p[3]); }
+                              .params = "p0 = comparison value, p1 unused, p2 = eps, p3 = mode",
+                              .comparesY = true};
+  static void prepare(const Params& p) { p.storeCondition(p[2], p[3]); }
   template <class T>
   TADPOLE_OP static T op(const Constants& c, T x, T y) {
     return Condition::holds(c, y) ? y : x;

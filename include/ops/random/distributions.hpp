@@ -161,23 +161,30 @@ struct TruncatedNormalDistribution : Map<3> {
 
 struct Linspace : Map<1> {
   static constexpr Spec kSpec{
-      .formula = "if p2 != 0 then p0 + i * p2 else p0 * (1 - t) + p1 * t, where t = i / max(n - 1, 1); operands: z",
+      .formula = "if p2 != 0 then p0 + i * p2 else p0 + i * (p1 - p0) / max(n - 1, 1); operands: z",
       .accuracy = Accuracy::Compound,
       .params = "p0 = first value, p1 = last value, p2 = step or 0",
       .requiredParams = 3};
   static constexpr RandomOperands kOperands{.first = Draw::Position, .counts = true};
   template <std::floating_point T>
   TADPOLE_OP static T op(const Constants& c, T index) {
-    const T t = index / math::atLeast(c.get<T>(kLength) - 1, T{1});
-    const T between = (c.get<T>(0) * (1 - t)) + (c.get<T>(1) * t);
-    return c.get<T>(2) != 0 ? c.get<T>(0) + (index * c.get<T>(2)) : between;
+    const T first = c.get<T>(0);
+    const T last = c.get<T>(1);
+    const T steps = math::atLeast(c.get<T>(kLength) - 1, T{1});
+    // Dividing last makes every whole value exact. Huge ends are scaled, so that the product does not overflow.
+    constexpr T kRoom = 0x1p64;
+    const T unit = math::atLeast(math::abs(first), math::abs(last)) > math::kMaxFinite<T> / kRoom ? kRoom : T{1};
+    const T between = ((first / unit) + (index * ((last / unit) - (first / unit)) / steps)) * unit;
+    const T unlessFirst = index == steps ? last : between;
+    const T byEnds = index == 0 ? first : unlessFirst;
+    return c.get<T>(2) != 0 ? first + (index * c.get<T>(2)) : byEnds;
   }
 };
 
 struct Choice : Map<1> {
   static constexpr Spec kSpec{.formula =
-                                  "x[k] for the lowest k with u(i) <= y[0] + ... + y[k], or else the last k; z has any "
-                                  "length; operands: x, y, z",
+                                  "x[k] for the lowest k with u(i) * sum(y) < y[0] + ... + y[k]; NaN if a weight is "
+                                  "negative or sum(y) is not positive and finite; z has any length; operands: x, y, z",
                               .accuracy = Accuracy::Sampled,
                               .outOfLine = true};
   static constexpr RandomOperands kOperands{.first = Draw::Uniform, .choice = true};
@@ -186,9 +193,12 @@ struct Choice : Map<1> {
     const auto* runningSum = c.get<const double*>(kSecondTable);
     std::int64_t low = 0;
     auto high = static_cast<std::int64_t>(c.get<T>(kLength)) - 1;
+    const double total = runningSum[high];
+    if (!(total > 0 && math::isFinite(total))) return math::kNan<T>;
     while (low < high) {
       const std::int64_t middle = (low + high) / 2;
-      if (u <= runningSum[middle]) {
+      // The product rounds up to a subnormal total, which must not pick a last weight of 0.
+      if (u * total < runningSum[middle] || runningSum[middle] == total) {
         high = middle;
       } else {
         low = middle + 1;

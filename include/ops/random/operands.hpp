@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "../math.hpp"
+
 namespace tadpole::ops::random {
 
 enum class Draw : std::uint8_t { Uniform, Normal, Position };
@@ -35,6 +37,12 @@ struct RandomOperands {
 
 /// The constants that the engine sets for a random op. A table is the address of dense doubles on z's device.
 enum RandomSlot : std::uint8_t { kGiven = 3, kLength = 3, kTable = 4, kSecondTable = 5, kSeed = 6, kPosition = 7 };
+
+/// Replaces each weight with the sum up to and including it, which is NaN from a negative weight on.
+TADPOLE_OP void accumulateWeights(double* weights, std::int64_t count) {
+  double sum = 0;
+  for (std::int64_t k = 0; k < count; ++k) weights[k] = sum += weights[k] < 0 ? math::kNan<double> : weights[k];
+}
 
 struct Generator {
   std::uint64_t seed;

@@ -1,14 +1,14 @@
 // Reductions of two arrays: dots, distances and similarities.
 #pragma once
 
-#include "states.hpp"
+#include "wide_sums.hpp"
 
 namespace tadpole::ops::reduce {
 
 struct Dot : Reduction<2> {
   static constexpr Spec kSpec{.formula = "sum(x * y)", .accuracy = Accuracy::Summed};
   template <class T>
-  using State = Sums<T>;
+  using State = Total<T>;
   static constexpr bool kMultiplies = true;
   template <class Totals, class T>
   TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x, T y) {
@@ -87,9 +87,15 @@ struct JaccardDistance : Reduction<2> {
   static constexpr Spec kSpec{.formula = "1 - sum(min(x, y)) / sum(max(x, y))", .accuracy = Accuracy::Summed};
   static constexpr double kOfNothing = math::kNan<double>;
   template <class T>
-  using State = Sums<T, 2>;
+  using State = std::conditional_t<math::kIsFloat32<T>, Sums<T, 2>, RescaledSums<2>>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
+    if constexpr (!math::kIsFloat32<T>) {
+      const double size = math::atLeast(math::abs(x), math::abs(y));
+      const double scale = state.factorFor(math::isFinite(size) ? size : 1);
+      x = x * scale * scale;
+      y = y * scale * scale;
+    }
     // The sum of the differences does not cancel for near-identical operands, as 1 - ratio would. Nothing else makes it
     // negative, so -inf there stands for an infinite sum of maxima beside a finite sum of minima.
     const double larger = math::max(x, y);

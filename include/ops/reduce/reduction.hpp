@@ -10,7 +10,7 @@ enum class Pivot : std::uint8_t {
   None,
   NearMean,  ///< the first element, or for a long TAD the mean of its start
   Max,
-  AbsoluteMax
+  LargestPower  ///< the largest magnitude, or if p0 is negative the smallest
 };
 
 /// The base of a reduction. It adds `State<T>`, `step(constants, state, x[, y])` and `finish(constants, state, n)`.

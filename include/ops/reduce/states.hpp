@@ -171,6 +171,10 @@ struct Sums : Slots<double, (math::kIsFloat32<T> ? N : 2 * N) + Extra> {
   }
 };
 
+TADPOLE_OP double inverseOfPowerOfTwo(double power) {
+  return bitCast<double>(0x7fe0000000000000U - bitCast<std::uint64_t>(power));
+}
+
 /// Sums of products of `Operands` operands, which neither overflow nor underflow. Double holds any product of floats.
 /// Doubles are divided by a unit per operand: a power of two that follows the largest magnitude so far.
 /// `Terms::rescale(sums, ratios)` multiplies each sum by the ratio of old to new unit, once per factor of its terms.
@@ -226,14 +230,11 @@ struct ScaledSums : Sums<T, N, math::kIsFloat32<T> ? 0 : Operands> {
   TADPOLE_OP static double unitOf(double x) {
     return math::atMost(bitCast<double>(bitCast<std::uint64_t>(x) & 0x7ff0000000000000U), 0x1p1022);
   }
-  TADPOLE_OP static double inverseOf(double unit) {
-    return bitCast<double>(0x7fe0000000000000U - bitCast<std::uint64_t>(unit));
-  }
 
   TADPOLE_OP PerOperand grow(PerOperand wanted) {
     const PerOperand old = units();
     const PerOperand grown{math::atLeast(wanted.x, old.x), math::atLeast(wanted.y, old.y)};
-    const PerOperand inverses{inverseOf(grown.x), inverseOf(grown.y)};
+    const PerOperand inverses{inverseOfPowerOfTwo(grown.x), inverseOfPowerOfTwo(grown.y)};
     this->slots[Base::kSlots - 1] = grown.y;
     this->slots[Base::kFirstExtra] = grown.x;
     Terms::rescale(*this, old.x * inverses.x, old.y * inverses.y);

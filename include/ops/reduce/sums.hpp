@@ -1,14 +1,14 @@
 // Sums, means, norms, entropies and the product.
 #pragma once
 
-#include "states.hpp"
+#include "wide_sums.hpp"
 
 namespace tadpole::ops::reduce {
 
 struct Sum : Reduction<1> {
   static constexpr Spec kSpec{.formula = "sum(x)", .accuracy = Accuracy::Summed};
   template <class T>
-  using State = std::conditional_t<std::floating_point<T>, Sums<T>, Folded<T, BySum>>;
+  using State = std::conditional_t<std::floating_point<T>, Total<T>, Folded<T, BySum>>;
   static constexpr bool kMultiplies = false;
   template <class Totals, class T>
   TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x) {
@@ -25,8 +25,12 @@ struct Mean : Sum {
   static constexpr double kOfNothing = math::kNan<double>;
   template <class T>
   TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double n) {
-    // The reciprocal is found once for all TADs, and its error is lost in the rounding to float.
-    return static_cast<T>(math::kIsFloat32<T> ? state.value() * (1 / n) : state.value() / n);
+    if constexpr (math::kIsFloat32<T>) {
+      // The reciprocal is found once for all TADs, and its error is lost in the rounding to float.
+      return static_cast<T>(state.value() * (1 / n));
+    } else {
+      return state.mean(n);
+    }
   }
 };
 
@@ -90,7 +94,9 @@ struct PivotedSum : Sums<T, 1, 1> {
   }
 };
 
-struct NormP : Reduction<2, Pivot::AbsoluteMax> {
+/// The terms are relative to the largest one, which for a negative order is that of the smallest element. Ratios go
+/// through their square roots, since the ratio itself may be out of range where its power is not.
+struct NormP : Reduction<2, Pivot::LargestPower> {
   static constexpr Spec kSpec{.formula = "sum(abs(x)^p0)^(1 / p0)",
                               .accuracy = Accuracy::Summed,
                               .params = "p0 = the order of the norm",
@@ -100,13 +106,14 @@ struct NormP : Reduction<2, Pivot::AbsoluteMax> {
   template <class T>
   TADPOLE_OP static void step(const Constants& c, State<T>& state, T x, T y) {
     const T order = c.get<T>(0);
-    const T unit = ((order > 0) & (y > 0) & math::isFinite(y)) ? y : T{1};
+    const T unit = ((order != 0) & (y > 0) & math::isFinite(y)) ? y : T{1};
     state.setPivot(unit);
-    state.add(math::pow(math::abs(x) / unit, order));
+    state.add(math::pow(math::sqrt(math::abs(x)) / math::sqrt(unit), 2 * order));
   }
   template <class T>
   TADPOLE_OP static T finish(const Constants& c, const State<T>& state, double /*n*/) {
-    return static_cast<T>(state.pivot() * math::pow(state.value(), 1.0 / c.get<T>(0)));
+    const double root = math::pow(state.value(), 0.5 / c.get<T>(0));
+    return static_cast<T>(state.pivot() * root * root);
   }
 };
 

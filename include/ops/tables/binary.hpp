@@ -16,7 +16,7 @@
 #define TADPOLE_SCALAR_OPS \
   ((0, binary::Add, NumericTypes)) \
   ((1, binary::Subtract, NumericTypes)) \
-  ((2, binary::Multiply, NumericTypes)) \
+  ((2, binary::Multiply, AllTypes)) \
   ((3, binary::Divide, NumericTypes)) \
   ((4, binary::ReverseDivide, NumericTypes)) \
   ((5, binary::ReverseSubtract, NumericTypes)) \
@@ -65,7 +65,7 @@
   ((0, binary::Add, NumericTypes)) \
   ((1, binary::CopyPws, AllTypes)) \
   ((2, binary::Divide, NumericTypes)) \
-  ((3, binary::Multiply, NumericTypes)) \
+  ((3, binary::Multiply, AllTypes)) \
   ((4, binary::Pow, NumericTypes)) \
   ((5, binary::ReverseSubtract, NumericTypes)) \
   ((6, binary::Subtract, NumericTypes)) \
@@ -107,7 +107,7 @@
 #define TADPOLE_BROADCAST_OPS \
   ((0, binary::Add, NumericTypes)) \
   ((1, binary::Subtract, NumericTypes)) \
-  ((2, binary::Multiply, NumericTypes)) \
+  ((2, binary::Multiply, AllTypes)) \
   ((3, binary::Divide, NumericTypes)) \
   ((4, binary::ReverseDivide, NumericTypes)) \
   ((5, binary::ReverseSubtract, NumericTypes)) \

@@ -146,7 +146,8 @@ struct SoftSign : Unary {
   static constexpr Spec kSpec{.formula = "x / (1 + abs(x))", .accuracy = Accuracy::Compound};
   template <std::floating_point T>
   TADPOLE_OP static T op(T x) {
-    return x / (1 + math::abs(x));
+    const T finite = math::clamp(x, -math::kMaxFinite<T>, math::kMaxFinite<T>);
+    return finite / (1 + math::abs(finite));
   }
 };
 

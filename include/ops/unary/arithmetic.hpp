@@ -191,7 +191,7 @@ struct CompareAndSetTransform : Unary {
   static constexpr Spec kSpec{.formula = "if cond(x, p0, p2, p3) then p1 else x",
                               .params = "p0 = comparison value, p1 = replacement, p2 = eps, p3 = mode"};
   static void prepare(const Params& p) {
-    p.storeCondition(p[0], p[2], p[3]);
+    p.storeCondition(p[2], p[3]);
     p.copy(0, 1);
   }
   template <class T>

@@ -1,5 +1,6 @@
 #include "core/chain/run.hpp"
 
+#include <cstring>
 #include <stdexcept>
 #include <unordered_map>
 
@@ -48,11 +49,18 @@ loops::ReducePlan asReduction(const loops::FusedPlan& fused) {
   return plan;
 }
 
-/// Whether a call makes a temporary from numbers on the host that are known by now.
+/// Whether an input is one number on the host, which no earlier call of the chain writes.
+bool isKnownNumber(const Call& call, const Array& input) {
+  return input.length == 1 && input.device == 0 && !call.rehearsal()->awaits(input);
+}
+
+bool takesConstantY(const Call& call) {
+  return call.family() <= ops::Family::ScalarInt && isKnownNumber(call, call.y());
+}
+
+/// Whether a call makes a temporary from numbers that are known by now.
 bool makesNumber(const Call& call) {
-  const auto isKnown = [&](const Array& input) {
-    return input.length == 1 && input.device == 0 && !call.rehearsal()->awaits(input);
-  };
+  const auto isKnown = [&](const Array& input) { return isKnownNumber(call, input); };
   return call.outputs().size() == 1 && call.z().length == 1 && isStandIn(call.z().data) &&
          call.family() != ops::Family::Random && std::ranges::all_of(call.inputs(), isKnown);
 }
@@ -107,8 +115,31 @@ void ChainRun::resolve(std::size_t index) {
     Array checked;
     checkArray(array = arguments_[use.index], operandName(call, slot), checked);
   }
+  const Use& z = uses.back();
+  if (call.family == TADPOLE_REDUCE3 && call.numInputs == 2 && z.kind == Use::kTemporary &&
+      z.descriptor == Use::kNoDescriptor)
+    broadcastPair(std::span(arrays_).subspan(first, 2));
   for (int slot = call.numInputs; slot < std::ssize(uses); ++slot) {
     if (uses[slot].kind == Use::kTemporary) arrays_[first + slot] = writeTemporary(uses[slot], call, *link.op);
+  }
+}
+
+/// Gives x and y the extents that they broadcast to, NumPy style, so that a dot is the sum of their product.
+void ChainRun::broadcastPair(std::span<tadpole_array> pair) {
+  std::array<Array, 2> inputs{};
+  checkArray(pair[0], "x", inputs[0]);
+  checkArray(pair[1], "y", inputs[1]);
+  loops::Axes axes;
+  layBroadcast(axes, inputs);
+  for (int slot = 0; slot < 2; ++slot) {
+    std::array<std::int64_t, kMaxRank> extents{};
+    std::array<std::int64_t, kMaxRank> strides{};
+    std::ranges::transform(axes, extents.begin(), &loops::Axis::extent);
+    std::ranges::transform(axes, strides.begin(), [slot](const loops::Axis& axis) { return axis.strides[slot]; });
+    const auto rank = static_cast<std::size_t>(axes.rank());
+    pair[slot].shapeInfo =
+        descriptors_.emplace_back(makeShapeInfo(inputs[slot].type, {extents.data(), rank}, {strides.data(), rank}))
+            .data();
   }
 }
 
@@ -137,9 +168,11 @@ tadpole_array ChainRun::writeTemporary(const Use& use, const tadpole_call& call,
   } else {
     if (inputs.empty() || (generators == 0 && std::ssize(inputs) < (op.inputs > 2 ? 2 : 1)))
       fail("the extents of a temporary do not follow from ", inputs.size(), " input(s)");
-    const auto type = use.dataType != 0 ? static_cast<DataType>(use.dataType)
-                                        : tadpole::detail::resultType(call.family, call.opNum, inputs);
-    const List<std::int64_t> dimensions(call.dimensions, call.numDimensions);
+    const auto type = use.dataType != 0
+                          ? static_cast<DataType>(use.dataType)
+                          : tadpole::detail::resultType(call.family, call.opNum, inputs,
+                                                        {call.params, static_cast<std::size_t>(call.numParams)});
+    const std::span dimensions(call.dimensions, call.numDimensions);
     const auto extents = tadpole::detail::resultExtents(call.family, call.opNum, inputs, dimensions, true);
     array.shapeInfo = descriptors_.emplace_back(makeShapeInfo(type, extents)).data();
   }
@@ -161,6 +194,14 @@ void ChainRun::computeNumber(std::size_t index) {
   execFamily(Call(calls_[index], *link.op));
 }
 
+/// A constant y is no operand of the call's node, so nothing orders the node before later calls that write y. If the
+/// call then runs by itself, it reads this copy.
+void ChainRun::keepY(std::size_t index, const Array& y) {
+  std::uint64_t& copy = numbers_.emplace_front();
+  std::memcpy(&copy, y.data, sizeOf(y.type));
+  arrays_[chain_->links()[index].firstUse + 1].data = &copy;
+}
+
 void ChainRun::rehearse() {
   std::vector<Range> written;
   nodes_.reserve(std::min<std::size_t>(calls_.size() + 4, 64));
@@ -173,10 +214,7 @@ void ChainRun::rehearse() {
       const Call call(calls_[index], *op, &rehearsal);
       if (makesNumber(call)) return computeNumber(index);
       execFamily(call);
-      for (const Array& output : call.outputs()) {
-        if (rehearsal.outcome == Rehearsal::kNothing && output.length != 0 && isStandIn(output.data))
-          fail(output, " is a temporary that the call leaves unwritten, since an operand is empty");
-      }
+      if (takesConstantY(call)) keepY(index, call.y());
       if (rehearsal.scratchBytes > 0) scratchOfCall_[index] = temporaries_.add(rehearsal.scratchBytes, DataType::UINT8);
       addNodes(call, static_cast<int>(index), calls_[index].stream, temporaries_, nodes_);
       const auto noteWritten = [&](const Array& array) {

@@ -29,9 +29,11 @@ class ChainRun {
 
   void bind(const tadpole_bindings* bindings);
   void resolve(std::size_t index);
+  void broadcastPair(std::span<tadpole_array> pair);
   tadpole_array readTemporary(const Chain::Use& use, const tadpole_call& call, int slot);
   tadpole_array writeTemporary(const Chain::Use& use, const tadpole_call& call, const Entry& op);
   void computeNumber(std::size_t index);
+  void keepY(std::size_t index, const Array& y);
   void rehearse();
 
   /// Whether a pass is all of one call, which then takes the ordinary way.

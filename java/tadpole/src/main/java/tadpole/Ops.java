@@ -787,9 +787,9 @@ public final class Ops {
     public static final int DropOutInverted = 2;
     /** {@code if u(i) < p0 then y else x; operands: x, y, z}; p0 = probability of taking y. */
     public static final int ProbablisticMerge = 3;
-    /** {@code if p2 != 0 then p0 + i * p2 else p0 * (1 - t) + p1 * t, where t = i / max(n - 1, 1); operands: z}; p0 = first value, p1 = last value, p2 = step or 0. */
+    /** {@code if p2 != 0 then p0 + i * p2 else p0 + i * (p1 - p0) / max(n - 1, 1); operands: z}; p0 = first value, p1 = last value, p2 = step or 0. */
     public static final int Linspace = 4;
-    /** {@code x[k] for the lowest k with u(i) <= y[0] + ... + y[k], or else the last k; z has any length; operands: x, y, z}. */
+    /** {@code x[k] for the lowest k with u(i) * sum(y) < y[0] + ... + y[k]; NaN if a weight is negative or sum(y) is not positive and finite; z has any length; operands: x, y, z}. */
     public static final int Choice = 5;
     /** {@code p0 + p1 * g(i), y replacing p0 if given; operands: z, or y, z}; p0 = mean, p1 = standard deviation. */
     public static final int GaussianDistribution = 6;
