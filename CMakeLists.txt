@@ -1,15 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(tadpole VERSION 0.1.0 DESCRIPTION "Ops on strided n-d arrays, for CPUs and CUDA" LANGUAGES C CXX)
 
-include(CheckLanguage)
-if(NOT DEFINED TADPOLE_CUDA)
-  check_language(CUDA)
-endif()
-if(CMAKE_CUDA_COMPILER)
-  set(have_nvcc ON)
-endif()
-
-option(TADPOLE_CUDA "Build the CUDA backend" ${have_nvcc})
 option(TADPOLE_JNI "Build the native part of the jar" OFF)
 option(TADPOLE_TESTS "Build the tests" OFF)
 option(TADPOLE_BENCHMARKS "Build the benchmarks" OFF)
@@ -27,15 +18,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;$<$<BOOL:${TADPOLE_WERROR}>:-Werror>>")
 
-if(TADPOLE_CUDA)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    set(CMAKE_CUDA_ARCHITECTURES 90)
-  endif()
-  enable_language(CUDA)
-  # CMake 3.25 does not know that nvcc 13 has C++20.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-endif()
+include(cmake/cuda.cmake)
 
 add_subdirectory(src)
 add_subdirectory(src/interop)

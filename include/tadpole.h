@@ -248,7 +248,8 @@ TADPOLE_API int32_t tadpole_free(void* data, int32_t device, void* stream);
 TADPOLE_API int64_t tadpole_host_bytes_in_use(void);
 /* Freed memory is kept for reuse, up to a bound (docs/memory.md). This gives it back to the system. */
 TADPOLE_API int32_t tadpole_trim_memory(void);
-/* Copies bytes between any two devices. Host memory may be read or reused as soon as it returns. */
+/* Copies bytes between any two devices. Host memory may be read or reused as soon as it returns. Between two GPUs,
+ * `stream` is one of toDevice. */
 TADPOLE_API int32_t tadpole_copy(void* to, int32_t toDevice, const void* from, int32_t fromDevice, int64_t bytes,
                                  void* stream);
 /* One of 32 streams per GPU that live as long as the process, for callers without CUDA's own headers. */

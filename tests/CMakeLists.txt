@@ -18,12 +18,22 @@ target_link_libraries(matrix_dump PRIVATE tadpole_oracle)
 add_executable(tadpole_tests
   accuracy_test.cpp cases_test.cpp chain_property_test.cpp chain_test.cpp dlpack_test.cpp edges_test.cpp errors_test.cpp
   guest_test.cpp helpers_test.cpp large_test.cpp libnd4j_test.cpp matrix_test.cpp ndarray_test.cpp npy_test.cpp
-  property_test.cpp random_test.cpp scarcity_test.cpp soak_test.cpp threads_test.cpp)
+  numbers_test.cpp property_test.cpp random_test.cpp scarcity_test.cpp soak_test.cpp threads_test.cpp)
 target_link_libraries(tadpole_tests PRIVATE tadpole_oracle GTest::gtest_main OpenMP::OpenMP_CXX)
 if(TADPOLE_CUDA)
   find_package(CUDAToolkit REQUIRED)
   target_sources(tadpole_tests PRIVATE streams_test.cpp)
   target_link_libraries(tadpole_tests PRIVATE CUDA::cudart_static)
+
+  # It takes only what it calls from these sources, so that its model needs only those functions of the CUDA runtime.
+  set(runtime_sources core/machine.cpp core/status.cpp cpu/memory.cpp cuda/memory.cpp cuda/runtime.cpp)
+  list(TRANSFORM runtime_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
+  add_executable(cuda_runtime_tests cuda_runtime_test.cpp ${runtime_sources})
+  target_include_directories(cuda_runtime_tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_options(cuda_runtime_tests PRIVATE -O1 -ffunction-sections)
+  target_link_options(cuda_runtime_tests PRIVATE LINKER:--gc-sections)
+  target_link_libraries(cuda_runtime_tests PRIVATE tadpole_settings GTest::gmock GTest::gtest_main)
+  add_test(NAME modelled_gpus COMMAND cuda_runtime_tests --gtest_brief=1)
 endif()
 
 # One CTest entry per backend, so that they run side by side. Data files are named from the project's root.

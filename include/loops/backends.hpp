@@ -13,7 +13,7 @@ void run(const loops::ReducePlan& plan);
 /// Only for a plan that canRun.
 void run(const loops::FusedPlan& plan);
 bool canRun(const loops::FusedPlan& plan);
-/// Replaces each value with the sum up to and including it.
+/// See ops::random::accumulateWeights.
 void accumulateInPlace(double* values, std::int64_t count);
 
 /// 0 restores the default.
@@ -54,6 +54,8 @@ void release(void* data, Queue queue);
 void trim();
 /// Either side may be host memory.
 void copy(void* to, const void* from, std::int64_t bytes, Queue queue);
+/// From another GPU, to that of the queue.
+void copyFromPeer(void* to, const void* from, int fromOrdinal, std::int64_t bytes, Queue queue);
 void* sharedStream(int ordinal, int index);
 void synchronize(Queue queue);
 

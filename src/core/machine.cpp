@@ -79,6 +79,8 @@ int32_t tadpole_copy(void* to, int32_t toDevice, const void* from, int32_t fromD
       return;
     }
     const cuda::Queue queue = queueOf(toDevice != 0 ? toDevice : fromDevice, stream);
+    if (toDevice != 0 && fromDevice != 0 && toDevice != fromDevice)
+      return cuda::copyFromPeer(to, from, queueOf(fromDevice, nullptr).ordinal, bytes, queue);
     cuda::copy(to, from, bytes, queue);
     if (toDevice == 0 || fromDevice == 0) cuda::synchronize(queue);
   });

@@ -2,14 +2,18 @@ find_package(CUDAToolkit REQUIRED)
 
 # The runtime is static, so that the library loads on a machine without a driver.
 target_sources(tadpole_objects PRIVATE
-  fused_commands.cpp fused_plan.cpp map_plan.cpp map_tiles.cpp plane_plan.cpp reduce_plan.cpp runtime.cpp
+  fused_commands.cpp fused_plan.cpp map_plan.cpp map_tiles.cpp memory.cpp plane_plan.cpp reduce_plan.cpp runtime.cpp
   tad_tiles.cpp tiling.cpp running_sum.cu)
 target_link_libraries(tadpole_objects PRIVATE CUDA::cudart_static)
 target_link_libraries(tadpole_engine INTERFACE CUDA::cudart_static)
 
-# Without jump tables, a switch over the ops is a chain of comparisons.
-set(flags -fmad=false --expt-relaxed-constexpr --jump-table-density=0 --compress-mode=size
-  "$<$<BOOL:${TADPOLE_WERROR}>:--Werror=all-warnings>")
+set(flags -fmad=false --expt-relaxed-constexpr "$<$<BOOL:${TADPOLE_WERROR}>:--Werror=all-warnings>")
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.4)
+  list(APPEND flags --jump-table-density=0) # without jump tables, a switch over the ops is a chain of comparisons
+endif()
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+  list(APPEND flags --compress-mode=size)
+endif()
 target_compile_options(tadpole_settings INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")
 
 # One object per compute type, so that they build in parallel. Narrow integers are reduced as INT32.

@@ -21,6 +21,9 @@ void accumulateInPlace(double* /*values*/, std::int64_t /*count*/, Queue /*queue
 void* allocate(std::int64_t /*bytes*/, Queue /*queue*/) { refuse(); }
 void release(void* /*data*/, Queue /*queue*/) { refuse(); }
 void copy(void* /*to*/, const void* /*from*/, std::int64_t /*bytes*/, Queue /*queue*/) { refuse(); }
+void copyFromPeer(void* /*to*/, const void* /*from*/, int /*fromOrdinal*/, std::int64_t /*bytes*/, Queue /*queue*/) {
+  refuse();
+}
 void* sharedStream(int /*ordinal*/, int /*index*/) { refuse(); }
 void synchronize(Queue /*queue*/) { refuse(); }
 

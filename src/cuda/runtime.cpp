@@ -1,63 +1,49 @@
-// The calls into the CUDA runtime: devices, memory and launches.
+// The calls into the CUDA runtime: devices, streams and launches.
 #include "cuda/runtime.hpp"
+
+#include <cuda.h>
 
 #include <atomic>
 #include <map>
 #include <mutex>
 #include <string>
-#include <vector>
 
 #include "tadpole.h"
 
 namespace tadpole::cuda {
 namespace {
 
-/// What a pool keeps for reuse when its stream is synchronised.
-constexpr std::uint64_t kKeptBytes = std::uint64_t{2} << 30;
-
-cudaStream_t streamOf(Queue queue) { return static_cast<cudaStream_t>(queue.stream); }
-
-/// One pool per device. The default pool belongs to the host program, and gives everything back at each wait.
-class Pools {
+/// The thread's current context, through the driver. Going back to a device with cudaSetDevice would create a context
+/// on it, of several hundred MB, even if the program never uses that GPU.
+class Contexts {
  public:
-  static Pools& instance() {
-    static auto* const kInstance = new Pools;  // never destroyed: a host may free arrays while the process exits
-    return *kInstance;
+  static const Contexts& instance() {
+    static const Contexts kInstance;
+    return kInstance;
   }
 
-  cudaMemPool_t of(int ordinal) {
-    const std::lock_guard lock(mutex_);
-    if (std::ssize(pools_) <= ordinal) pools_.resize(ordinal + 1);
-    if (pools_[ordinal] == nullptr) pools_[ordinal] = create(ordinal);
-    return pools_[ordinal];
+  [[nodiscard]] CUcontext current() const {
+    CUcontext context = nullptr;
+    get_(&context);
+    return context;
   }
-
-  void trim() {
-    const std::lock_guard lock(mutex_);
-    for (cudaMemPool_t pool : pools_) {
-      if (pool != nullptr) check(cudaMemPoolTrimTo(pool, 0));
-    }
-  }
+  void makeCurrent(CUcontext context) const { set_(context); }
 
  private:
-  static cudaMemPool_t create(int ordinal) {
-    cudaMemPoolProps properties{};
-    properties.allocType = cudaMemAllocationTypePinned;
-    properties.location = {cudaMemLocationTypeDevice, ordinal};
-    // The first call may come while a graph is being captured, which by default forbids these two.
-    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-    check(cudaThreadExchangeStreamCaptureMode(&mode));
-    cudaMemPool_t pool = nullptr;
-    std::uint64_t kept = kKeptBytes;
-    cudaError_t status = cudaMemPoolCreate(&pool, &properties);
-    if (status == cudaSuccess) status = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept);
-    check(cudaThreadExchangeStreamCaptureMode(&mode));
-    check(status);
-    return pool;
+  /// Linking to the driver would keep the library from loading without one.
+  template <class Function>
+  static Function* driverFunction(const char* name) {
+    void* function = nullptr;
+#if CUDART_VERSION >= 12050
+    check(cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault));
+#else
+    check(cudaGetDriverEntryPoint(name, &function, cudaEnableDefault));
+#endif
+    return reinterpret_cast<Function*>(function);
   }
 
-  std::mutex mutex_;
-  std::vector<cudaMemPool_t> pools_;
+  decltype(&cuCtxGetCurrent) get_ = driverFunction<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
+  decltype(&cuCtxSetCurrent) set_ = driverFunction<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent");
 };
 
 void requireDevice(int ordinal) {
@@ -100,15 +86,17 @@ int deviceCount() {
 
 DeviceScope::DeviceScope(int ordinal) {
   requireDevice(ordinal);
+  previous_ = Contexts::instance().current();
   int current = 0;
-  check(cudaGetDevice(&current));
-  if (current == ordinal) return;
+  if (previous_ != nullptr) check(cudaGetDevice(&current));
+  if (previous_ != nullptr && current == ordinal) return;
   check(cudaSetDevice(ordinal));
-  previous_ = current;
+  // A thread without a context counts as being on device 0, so that device's context can stay.
+  restores_ = current != ordinal;
 }
 
 DeviceScope::~DeviceScope() {
-  if (previous_ >= 0) cudaSetDevice(previous_);
+  if (restores_) Contexts::instance().makeCurrent(previous_);
 }
 
 Gpu describeGpu(int ordinal) {
@@ -126,25 +114,6 @@ bool canReach(const void* address, Queue queue) {
   // Memory that a graph will allocate has an address, but no attributes yet.
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
   return cudaStreamIsCapturing(streamOf(queue), &capture) == cudaSuccess && capture != cudaStreamCaptureStatusNone;
-}
-
-void* allocate(std::int64_t bytes, Queue queue) {
-  const DeviceScope scope(queue.ordinal);
-  void* data = nullptr;
-  check(cudaMallocFromPoolAsync(&data, bytes, Pools::instance().of(queue.ordinal), streamOf(queue)));
-  return data;
-}
-
-void release(void* data, Queue queue) {
-  const DeviceScope scope(queue.ordinal);
-  check(cudaFreeAsync(data, streamOf(queue)));
-}
-
-void trim() { Pools::instance().trim(); }
-
-void copy(void* to, const void* from, std::int64_t bytes, Queue queue) {
-  const DeviceScope scope(queue.ordinal);
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, streamOf(queue)));
 }
 
 void* sharedStream(int ordinal, int index) {

@@ -4,11 +4,16 @@
 
 #include "cuda/launch.hpp"
 #include "cuda/tiling.hpp"
+#include "tadpole.h"
+
+struct CUctx_st;
 
 namespace tadpole::cuda {
 
 /// Throws unless the status is success.
 void check(cudaError_t status);
+
+inline cudaStream_t streamOf(Queue queue) { return static_cast<cudaStream_t>(queue.stream); }
 
 /// Makes a device current while it lives.
 class DeviceScope {
@@ -19,8 +24,9 @@ class DeviceScope {
   ~DeviceScope();
 
  private:
-  /// The device to go back to, or -1.
-  int previous_ = -1;
+  /// The context to go back to, which may be none.
+  CUctx_st* previous_ = nullptr;
+  bool restores_ = false;
 };
 
 Gpu describeGpu(int ordinal);
@@ -32,7 +38,8 @@ class Scratch {
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch() {
-    if (data_ != nullptr) cudaFreeAsync(data_, static_cast<cudaStream_t>(queue_.stream));
+    // A failure here can only be an earlier one of the stream, which the caller meets at its next CUDA call.
+    if (data_ != nullptr) tadpole_free(data_, queue_.ordinal + 1, queue_.stream);
   }
 
   [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(data_); }
