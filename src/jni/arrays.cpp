@@ -84,6 +84,14 @@ TADPOLE_NATIVE(jlong, element, jlong array, jlongArray coordinates) {
   return newHandle(env, [&] { return arrayAt(array).element(Longs(env, coordinates).list()); });
 }
 
+TADPOLE_NATIVE(jdouble, getDouble, jlong array, jlongArray coordinates) {
+  return guarded(env, [&] { return arrayAt(array).at<double>(Longs(env, coordinates).list()); });
+}
+
+TADPOLE_NATIVE(jlong, getLong, jlong array, jlongArray coordinates) {
+  return guarded(env, [&] { return arrayAt(array).at<std::int64_t>(Longs(env, coordinates).list()); });
+}
+
 TADPOLE_NATIVE(jlong, permute, jlong array, jlongArray order) {
   return newHandle(env, [&] { return arrayAt(array).permute(Longs(env, order).list()); });
 }

@@ -39,6 +39,10 @@ final class Native {
 
   static native long element(long array, long[] coordinates);
 
+  static native double getDouble(long array, long[] coordinates);
+
+  static native long getLong(long array, long[] coordinates);
+
   static native long permute(long array, long[] order);
 
   static native long transpose(long array);

@@ -112,12 +112,12 @@ public sealed interface Transfers permits NDArray {
 
   /** {@return one element; negative coordinates count from the end} */
   default double getDouble(long... coordinates) {
-    return element(coordinates).closeAfter(NDArray::toDoubleArray)[0];
+    return self().query(array -> Native.getDouble(array, coordinates));
   }
 
   /** {@return one element; negative coordinates count from the end} */
   default long getLong(long... coordinates) {
-    return element(coordinates).closeAfter(NDArray::toLongArray)[0];
+    return self().query(array -> Native.getLong(array, coordinates));
   }
 
   /** {@return this array, with one element set} */
