@@ -24,6 +24,17 @@ check_example_project() {
   rm -r "$project"
 }
 
+# The profile cuda installs a jar under its classifier. The CPU library stands in for CUDA's, so the jar goes to a
+# repository of its own and its build folder is removed.
+check_cuda_profile() {
+  local repository
+  repository=$(mktemp --directory)
+  maven --quiet --projects tadpole install -Pcuda -Dpreset=jar -DskipTests -DlocalRepositoryPath="$repository"
+  rm -r java/tadpole/target/cuda
+  ls "$repository"/tadpole/tadpole/*/tadpole-*[0-9]{-cuda.jar,.pom}
+  rm -r "$repository"
+}
+
 stage_java() {
   install_java
   build_tests
@@ -33,5 +44,6 @@ stage_java() {
   ! grep -rE 'WARNING( in native method|: JNI)' build/java.log java/tadpole/target/surefire-reports || fail "-Xcheck:jni warns"
   check_jar java/tadpole/target/tadpole-*[0-9].jar
   check_example_project
+  check_cuda_profile
   scripts/demo --java | grep -F '0,   0,  32, 366, 268,  40'
 }

@@ -23,7 +23,7 @@ class ChainTest {
     Expression x = builder.array();
     Expression y = builder.array();
     builder.array().assign(formula.apply(x, y));
-    try (Scope scope = Scope.open()) {
+    try (Scope _ = Scope.open()) {
       NDArray z = NDArray.empty(device, DataType.DOUBLE, shape);
       builder.build().run(NDArray.of(X, 2, 3).to(device), NDArray.of(Y).to(device), z);
       return z.toDoubleArray();
@@ -97,7 +97,7 @@ class ChainTest {
     Expression sample = builder.array();
     mean.assign(keep.mul(mean).add(sample.mul(keep.rsub(1))));
     Chain chain = builder.build();
-    try (Scope scope = Scope.open()) {
+    try (Scope _ = Scope.open()) {
       for (int length : new int[] {2, 70_000}) {
         NDArray means = NDArray.full(DataType.FLOAT32, 8, length).to(device);
         NDArray samples = NDArray.full(DataType.FLOAT32, 4, length).to(device);
@@ -118,7 +118,7 @@ class ChainTest {
     x.assign(x.add(1));
     builder.array().assign(x);
     Chain chain = builder.build();
-    try (Scope scope = Scope.open()) {
+    try (Scope _ = Scope.open()) {
       NDArray values = NDArray.of(Y);
       NDArray other = NDArray.of(X);
       String message =

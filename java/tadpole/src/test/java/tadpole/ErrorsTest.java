@@ -31,7 +31,7 @@ class ErrorsTest {
 
   @Test
   void aWrongShapeThrowsTheNativeMessageAndWritesNothing() {
-    try (Scope scope = Scope.open()) {
+    try (Scope _ = Scope.open()) {
       NDArray x = NDArray.ones(FLOAT32, 2, 3, 8);
       NDArray z = NDArray.full(FLOAT32, -7, 2, 3, 8);
       int multiply = Ops.Broadcast.Multiply;
@@ -51,7 +51,7 @@ class ErrorsTest {
 
   @Test
   void badArgumentsThrow() {
-    try (Scope scope = Scope.open()) {
+    try (Scope _ = Scope.open()) {
       NDArray x = NDArray.ones(FLOAT32, 2, 3);
       assertRefused(INVALID_ARGUMENT, "no opNum 99", () -> NativeOps.execScalar(99, x, 1, x));
       assertRefused(INVALID_ARGUMENT, "negative", () -> NDArray.empty(FLOAT32, -1));
@@ -105,7 +105,7 @@ class ErrorsTest {
     ByteBuffer memory = directBuffer(3 * 96);
     int written = 0;
     for (int round = 0; round < 20_000; round++) {
-      try (Scope scope = Scope.open()) {
+      try (Scope _ = Scope.open()) {
         NDArray view = NDArray.wrap(memory.position(96), FLOAT32, 2, 3, 4);
         for (int step = random.nextInt(3); step >= 0; step--) {
           long[] n = random.ints(3, 0, wild.length).mapToLong(k -> wild[k]).toArray();

@@ -170,7 +170,7 @@ class LifetimeTest {
   @Test
   void aCallIntoAGivenOutputAllocatesNothing() {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    try (Scope scope = Scope.open()) {
+    try (Scope _ = Scope.open()) {
       NDArray x = NDArray.ones(FLOAT32, 4, 8);
       NDArray z = x.copy();
       NDArray sums = x.sum(1);

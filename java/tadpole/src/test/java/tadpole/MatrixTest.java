@@ -81,7 +81,7 @@ class MatrixTest {
           call.opNum,
           Class.forName("tadpole.Ops$" + familyClass(call)).getField(call.name).get(null));
       for (UnaryOperator<NDArray> layout : LAYOUTS) {
-        try (Scope scope = Scope.open()) {
+        try (Scope _ = Scope.open()) {
           NDArray[] inputs =
               call.inputs.stream()
                   .map(x -> layout.apply(x.toArray().to(device)))

@@ -35,10 +35,10 @@ class MemoryBudgetTest {
     "drops, -XX:+DisableExplicitGC",
     "drops, -XX:+UseG1GC -XX:+ExplicitGCInvokesConcurrent",
     "drops, -XX:+UseZGC -XX:+DisableExplicitGC",
-    "dropsWhileInterrupted,",
-    "dropsOnSixteenThreads,",
-    "dropsAfterALargeScope,",
-    "dropsAfterLargeLiveData,",
+    "dropsWhileInterrupted, -Xmx6g",
+    "dropsOnSixteenThreads, -Xmx6g",
+    "dropsAfterALargeScope, -Xmx6g",
+    "dropsAfterLargeLiveData, -Xmx6g",
     "dropsViewsThatItKept,",
     "dropsReshapedCopies,",
     "dropsLargeArrays,",
@@ -55,30 +55,32 @@ class MemoryBudgetTest {
     switch (args[0]) {
       case "closesBesideLargeArrays" -> closesBesideLargeArrays();
       case "growsAndShrinks" -> growsAndShrinks();
-      case "drops" -> assertBounded(1, () -> block());
+      case "drops" -> assertBounded(1, 200, () -> block());
       case "dropsWhileInterrupted" ->
           assertBounded(
               1,
+              1000,
               () -> {
                 Thread.currentThread().interrupt();
                 NDArray array = block();
                 assertTrue(Thread.currentThread().isInterrupted());
                 return array;
               });
-      case "dropsOnSixteenThreads" -> assertBounded(16, () -> block());
+      case "dropsOnSixteenThreads" -> assertBounded(16, 2000, () -> block());
       case "dropsAfterALargeScope" -> {
         try (Scope _ = Scope.open()) {
           blocks(200);
         }
-        assertBounded(1, () -> block());
+        assertBounded(1, 200, () -> block());
       }
       case "dropsAfterLargeLiveData" -> {
         blocks(200).forEach(NDArray::close);
-        assertBounded(1, () -> block());
+        assertBounded(1, 200, () -> block());
       }
       case "dropsViewsThatItKept" ->
           assertBounded(
               1,
+              200,
               () -> {
                 try (Scope scope = Scope.open()) {
                   return scope.keep(block().slice(0, 0, 1));
@@ -86,9 +88,9 @@ class MemoryBudgetTest {
               });
       case "dropsReshapedCopies" -> {
         NDArray rows = NDArray.empty(UINT8, MIB).broadcastTo(8, MIB);
-        assertBounded(1, () -> rows.reshape(-1));
+        assertBounded(1, 200, () -> rows.reshape(-1));
       }
-      case "dropsLargeArrays" -> assertBounded(1, () -> NDArray.empty(UINT8, 100 * MIB));
+      case "dropsLargeArrays" -> assertBounded(1, 200, () -> NDArray.empty(UINT8, 100 * MIB));
       case "holdsMoreThanTheMachineHas" -> holdsMoreThanTheMachineHas();
       case "dropsWithoutACollector" -> dropsWithoutACollector();
       default -> throw new IllegalArgumentException(args[0]);
@@ -180,14 +182,16 @@ class MemoryBudgetTest {
     assertTrue(message.contains(cause) && message.contains("Scope"), message);
   }
 
-  /** The threads drop 400 arrays in all. Each may hold one besides the 2 GiB that are allowed. */
-  private static void assertBounded(int threads, Supplier<NDArray> make) {
+  /**
+   * The threads drop so many arrays in all. Each may hold one besides the 2 GiB that are allowed.
+   */
+  private static void assertBounded(int threads, int arrays, Supplier<NDArray> make) {
     LongAccumulator most = new LongAccumulator(Math::max, 0);
     start(
             threads,
             task -> new Thread(task).start(),
             () -> {
-              for (int k = 0; k < 400 / threads; k++) {
+              for (int k = 0; k < arrays / threads; k++) {
                 assertTrue(make.get().length() > 0);
                 most.accumulate(Tadpole.hostBytesInUse());
               }

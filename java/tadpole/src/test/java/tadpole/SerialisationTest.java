@@ -97,7 +97,7 @@ class SerialisationTest extends ScopedTest {
   void anArrayThatIsReadJoinsNoScope() throws Exception {
     byte[] bytes = written(NDArray.of(new int[] {4}));
     NDArray cached;
-    try (Scope task = Scope.open()) {
+    try (Scope _ = Scope.open()) {
       cached = read(bytes);
     }
     assertSameArray(NDArray.of(new int[] {4}), cached);

@@ -78,7 +78,7 @@ class SoakTest {
     SplittableRandom random = new SplittableRandom(seed);
     Generator generator = new Generator(seed);
     for (int round = 0; round < CALLS_PER_PHASE / THREADS / CALLS_PER_ROUND; round++) {
-      try (Scope scope = round % 8 == 0 ? null : Scope.open()) {
+      try (Scope _ = round % 8 == 0 ? null : Scope.open()) {
         playRound(random, generator);
       }
     }
