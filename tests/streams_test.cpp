@@ -75,6 +75,23 @@ TEST_F(Streams, CallsAreCapturedInAGraph) {
   EXPECT_EQ(pipeline.rounds(), 3);
 }
 
+TEST_F(Streams, CallsOnNDArraysTakeTheirStream) {
+  const Stream stream = newStream();
+  const NDArray x = NDArray::full(FLOAT32, {8}, 1, {1, stream.get()});
+  const NDArray total = x.element({0}).copy();
+  const Chain sum = sumByWayOfMean();
+  Generator generator(1);
+  const Graph graph = capture(stream, [&] {
+    execRandom(TADPOLE_RANDOM_Linspace, generator, {}, x, {.params = {1, 8, 0}});
+    execScalar(TADPOLE_SCALAR_Add, x, Scalar(1), x);
+    exec(TADPOLE_PAIRWISE, TADPOLE_PAIRWISE_Add, {x, x}, {x});
+    sum.run({x, total});
+  });
+  EXPECT_EQ(x.toVector<int>(), std::vector(8, 1));
+  ASSERT_EQ(cudaGraphLaunch(graph.get(), stream.get()), cudaSuccess);
+  EXPECT_EQ(total.at<int>({}), 88);
+}
+
 TEST_F(Streams, CallsDoNotWait) {
   const Stream stream = newStream();
   const Pipeline pipeline({1, stream.get()});

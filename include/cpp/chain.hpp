@@ -38,6 +38,12 @@ class Chain {
     const tadpole_bindings bindings = bind(arguments, options);
     check(tadpole_chain_run(chain_.get(), &bindings));
   }
+  /// Unless the options name a stream, it runs on that of its arguments.
+  void run(std::initializer_list<detail::Operand> arguments, const Options& options = {}) const {
+    detail::unpack(arguments, [&](List<tadpole_array> arrays, void* stream) {
+      run(arrays, {.params = std::span<const double>(options.params), .stream = options.streamOr(stream)});
+    });
+  }
 
   [[nodiscard]] Passes passes(List<tadpole_array> arguments, const Options& options = {}) const {
     const tadpole_bindings bindings = bind(arguments, options);
