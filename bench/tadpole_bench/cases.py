@@ -78,6 +78,13 @@ def require_close(name: str, outputs: Sequence[torch.Tensor], expected: Sequence
             raise AssertionError(f"{name}: tadpole's result is wrong")
 
 
+def time_ours(engine: Engine, machine: Machine, run: Run, budget: float = 0.1) -> float:
+    """Leaves the cores to the peers afterwards."""
+    seconds = machine.time(run, budget)
+    engine.end_workers()
+    return seconds
+
+
 def fastest(machine: Machine, runs: Iterable[Run], rival: float) -> float:
     best = math.inf
     for run in runs:
@@ -120,7 +127,7 @@ def measure(case: Case, engine: Engine, machine: Machine, *, peers: bool, compil
     return Timing(
         case.name,
         case.group,
-        machine.time(ours, 0.2),
+        time_ours(engine, machine, ours, 0.2),
         machine.floor(request.inputs, request.outputs),
         time_peers(case, machine) if peers else {"none": math.nan},
         time_compiled(case, machine) if compiled else math.nan,

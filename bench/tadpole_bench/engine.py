@@ -84,6 +84,11 @@ class Engine:
         if status != 0:
             raise RefusedError(self.library.tadpole_last_error().decode())
 
+    def end_workers(self) -> None:
+        """While tadpole's workers exist, PyTorch's do not spin, which would slow its short calls."""
+        self.library.tadpole_set_threads(1)
+        self.library.tadpole_set_threads(0)
+
     def describe_cpu(self) -> str:
         return f"{self.library.tadpole_get_isa().decode()}, {self.library.tadpole_get_threads()} threads"
 

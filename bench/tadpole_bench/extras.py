@@ -5,7 +5,7 @@ from functools import partial
 
 import torch
 
-from .cases import Timing, require_close
+from .cases import Timing, require_close, time_ours
 from .engine import Engine, Request
 from .machine import Machine
 
@@ -24,7 +24,7 @@ def fills(engine: Engine, machine: Machine, n: int) -> Iterator[Timing]:
             ours()
             if abs(z.double().mean().item() - mean) > 6 / n**0.5:
                 raise AssertionError(f"{op}: tadpole's mean is wrong")
-            seconds = machine.time(ours)
+            seconds = time_ours(engine, machine, ours)
             peers = {
                 "torch": machine.time(in_torch),
                 module.__name__: machine.time(partial(in_array, dtype=array.dtype, out=array)),
@@ -48,7 +48,7 @@ def all_pairs(engine: Engine, machine: Machine) -> Timing:
     return Timing(
         "all_pairs",
         "all_pairs",
-        machine.time(ours),
+        time_ours(engine, machine, ours),
         machine.floor([x, y], [z]),
         {"torch": machine.time(partial(exact, x, y))},
     )

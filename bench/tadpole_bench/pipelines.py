@@ -10,7 +10,7 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from .cases import Timing, fastest, require_close, widened
+from .cases import Timing, fastest, require_close, time_ours, widened
 from .engine import ChainBuilder, Engine
 from .machine import Machine, Run
 
@@ -206,7 +206,7 @@ def pipelines(engine: Engine, machine: Machine, n: int, only: str, *, peers: boo
         timing = Timing(
             make.__name__,
             "pipelines",
-            machine.time(ours, 0.3),
+            time_ours(engine, machine, ours, 0.3),
             machine.floor([*pipeline.inputs, *pipeline.read_again], pipeline.outputs),
             {"torch": fastest(machine, pipeline.eager, math.inf) if peers else math.nan},
         )

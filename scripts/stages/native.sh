@@ -3,7 +3,8 @@
 
 build_tests() {
   install_packages "${test_packages[@]}"
-  build test -DTADPOLE_CUDA="$(has_nvcc && echo ON || echo OFF)"
+  # Without a GPU the default is PTX alone, which would leave the assembler's checks out.
+  build test -DTADPOLE_GPUS="$(has_gpu || echo 90)"
 }
 
 # The tests run side by side, so their idle threads must not spin.
@@ -30,6 +31,12 @@ stage_emulated() {
 
 stage_clang() {
   install_packages "${test_packages[@]}" clang-19
-  build clang
+  if has_conda; then
+    conda_env scripts/libraries.yml build/libraries
+    build clang -DCMAKE_PREFIX_PATH="$PWD/build/libraries"
+  else
+    echo "Without micromamba, mamba or conda, this stage too uses the distribution's Boost and GoogleTest." >&2
+    build clang
+  fi
   run_ctest clang
 }

@@ -1,8 +1,8 @@
 # The stages of scripts/test that run under a sanitizer.
 # shellcheck shell=bash disable=SC2154
 
-# A sanitizer brings its own malloc, and cannot live under a cap on address space.
-unsanitizable='OutOfMemory.*:*LeavesNoScratch:*LeaveMemoryFlat'
+# A sanitizer brings its own malloc, cannot live under a cap on address space, and does not follow a change of stack.
+unsanitizable='OutOfMemory.*:SmallStack.*:*LeavesNoScratch:*LeaveMemoryFlat'
 
 # Only the library is built again. The programs of build/test then run on it, without their slowest cases.
 stage_asan() {
@@ -32,5 +32,5 @@ stage_tsan() {
   build_target tadpole_tests tsan
   OMP_TOOL_LIBRARIES=$(clang-19 -print-file-name=libarcher.so) OMP_WAIT_POLICY=passive \
     TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1 build/tsan/tests/tadpole_tests --gtest_brief=1 \
-    --gtest_filter="Guest.*:Soak.*:*ThreadCount*/avx2*:*Property*/avx2*-$unsanitizable"
+    --gtest_filter="Guest.*:Threads.*Mixed*:Threads.Many*:Threads.Idle*:Soak.*:*ThreadCount*/avx2*:*Property*/avx2*-$unsanitizable"
 }
