@@ -22,7 +22,7 @@ List<tadpole_array> listOf(const Operands& operands) { return {operands.data(), 
 /// Runs an op into a new array.
 NDArray compute(jint family, jint op, List<tadpole_array> inputs, Place place, List<std::int64_t> dimensions = {},
                 List<double> params = {}) {
-  NDArray z = newResult(family, op, inputs, dimensions, place);
+  NDArray z = newResult(family, op, inputs, dimensions, place, params);
   exec(family, op, inputs, {z}, {dimensions, params, place.stream});
   return z;
 }

@@ -54,6 +54,19 @@ public final class Expression {
         high);
   }
 
+  /** {@return this, raised to at least low and lowered to at most high} */
+  public Expression clip(float low, float high) {
+    // The product changes no value, and makes integers FLOAT32.
+    return mul(1f).clip((double) low, (double) high);
+  }
+
+  /** {@return this, raised to at least low and lowered to at most high} */
+  public Expression clip(long low, long high) {
+    return Numbers.fitDoubles(low, high)
+        ? clip((double) low, (double) high)
+        : maximum(low).minimum(high);
+  }
+
   /** {@return x where this is not 0, and y elsewhere} */
   public Expression where(Expression x, Expression y) {
     return apply(Ops.Field.FAMILY, Ops.Field.Where, List.of(x, y), NO_DIMENSIONS);
@@ -76,7 +89,7 @@ public final class Expression {
 
   /** {@return this + y} */
   public Expression add(float y) {
-    return add(builder.constant(y));
+    return add(literal(y));
   }
 
   /** {@return this + y} */
@@ -96,7 +109,7 @@ public final class Expression {
 
   /** {@return this - y} */
   public Expression sub(float y) {
-    return sub(builder.constant(y));
+    return sub(literal(y));
   }
 
   /** {@return this - y} */
@@ -116,7 +129,7 @@ public final class Expression {
 
   /** {@return this * y} */
   public Expression mul(float y) {
-    return mul(builder.constant(y));
+    return mul(literal(y));
   }
 
   /** {@return this * y} */
@@ -136,7 +149,7 @@ public final class Expression {
 
   /** {@return this / y} */
   public Expression div(float y) {
-    return div(builder.constant(y));
+    return div(literal(y));
   }
 
   /** {@return this / y} */
@@ -156,7 +169,7 @@ public final class Expression {
 
   /** {@return this to the power y} */
   public Expression pow(float y) {
-    return pow(builder.constant(y));
+    return pow(literal(y));
   }
 
   /** {@return this to the power y} */
@@ -176,7 +189,7 @@ public final class Expression {
 
   /** {@return the larger of this and y} */
   public Expression maximum(float y) {
-    return maximum(builder.constant(y));
+    return maximum(literal(y));
   }
 
   /** {@return the larger of this and y} */
@@ -196,7 +209,7 @@ public final class Expression {
 
   /** {@return the smaller of this and y} */
   public Expression minimum(float y) {
-    return minimum(builder.constant(y));
+    return minimum(literal(y));
   }
 
   /** {@return the smaller of this and y} */
@@ -286,7 +299,7 @@ public final class Expression {
 
   /** {@return y - this} */
   public Expression rsub(float y) {
-    return builder.constant(y).sub(this);
+    return literal(y).sub(this);
   }
 
   /** {@return y - this} */
@@ -301,7 +314,7 @@ public final class Expression {
 
   /** {@return y / this} */
   public Expression rdiv(float y) {
-    return builder.constant(y).div(this);
+    return literal(y).div(this);
   }
 
   /** {@return y / this} */
@@ -397,6 +410,11 @@ public final class Expression {
   /** {@return the softmax along dimensions} */
   public Expression softmax(long... dimensions) {
     return of(Ops.Softmax.FAMILY, Ops.Softmax.SoftMax, dimensions);
+  }
+
+  /** Beside another number, a float must not narrow the result. */
+  private Expression literal(float value) {
+    return isNumber ? builder.constant((double) value) : builder.constant(value);
   }
 
   private Expression of(int family, int op, long... dimensions) {

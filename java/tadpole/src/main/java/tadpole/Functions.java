@@ -2,8 +2,8 @@ package tadpole;
 
 /**
  * Functions of each element x of an {@link NDArray}. To work in place, pass the array itself as z.
- * Where an integer array meets a function that needs floats, a new result is FLOAT32. {@link
- * NativeOps} runs all the others.
+ * Where an integer array meets a function that needs floats, a new result is FLOAT32 for integers
+ * of up to 16 bits, and DOUBLE for wider ones. {@link NativeOps} runs all the others.
  */
 public sealed interface Functions permits NDArray {
   /** {@return -x, as a new array} */
@@ -177,7 +177,9 @@ public sealed interface Functions permits NDArray {
     return Calls.into(Ops.Scalar.FAMILY, Ops.Scalar.RELU, self(), 0, z, null);
   }
 
-  /** {@return x, clamped to [low, high], as a new array} */
+  /**
+   * {@return x, clamped to [low, high], as a new array} A fractional bound makes integers DOUBLE.
+   */
   default NDArray clip(double low, double high) {
     return Calls.fresh(
         Ops.TransformSame.FAMILY,
@@ -191,6 +193,26 @@ public sealed interface Functions permits NDArray {
   /** {@return z, set to x clamped to [low, high]} */
   default NDArray clip(double low, double high, NDArray z) {
     return NativeOps.execTransformSame(Ops.TransformSame.ClipByValue, self(), z, low, high);
+  }
+
+  /** {@return x, clamped to [low, high], as a new array} It makes integers FLOAT32. */
+  default NDArray clip(float low, float high) {
+    DataType type = self().type().isFloat() ? self().type() : DataType.FLOAT32;
+    return NDArray.empty(self().device(), type, self().shape()).filledBy(z -> clip(low, high, z));
+  }
+
+  /** {@return x, clamped to [low, high], as a new array} */
+  default NDArray clip(long low, long high) {
+    return Numbers.fitDoubles(low, high)
+        ? clip((double) low, (double) high)
+        : self().maximum(low).filledBy(z -> z.minimum(high, z));
+  }
+
+  /** {@return z, set to x clamped to [low, high]} */
+  default NDArray clip(long low, long high, NDArray z) {
+    return Numbers.fitDoubles(low, high)
+        ? clip((double) low, (double) high, z)
+        : self().maximum(low).closeAfter(raised -> raised.minimum(high, z));
   }
 
   private NDArray self() {

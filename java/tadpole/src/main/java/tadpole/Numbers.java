@@ -12,6 +12,12 @@ final class Numbers {
     return Double.doubleToRawLongBits(value);
   }
 
+  /** Whether both longs pass unchanged through a double, as the params of an op do. */
+  static boolean fitDoubles(long a, long b) {
+    long limit = 1L << 53;
+    return Math.min(a, b) >= -limit && Math.max(a, b) <= limit;
+  }
+
   static long[] wordsOf(double[] numbers) {
     long[] words = new long[2 * numbers.length];
     for (int k = 0; k < numbers.length; k++) {

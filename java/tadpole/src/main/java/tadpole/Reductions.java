@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 /**
  * An {@link NDArray}'s reductions along dimensions; with none, over the whole array. A new result
  * lacks those axes, and a given one may keep them as 1. Indices, counts and integer sums are INT64,
- * and the statistics of integers FLOAT32.
+ * and the statistics of integers DOUBLE.
  */
 public sealed interface Reductions permits NDArray {
   /** {@return the sums, as a new array} */

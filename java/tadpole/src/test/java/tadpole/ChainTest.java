@@ -111,6 +111,48 @@ class ChainTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(Devices.class)
+  void anOpReadsANumberAsOfItsPlaceInTheChain(Devices devices) {
+    Device device = devices.get();
+    ChainBuilder builder = new ChainBuilder();
+    Expression x = builder.array();
+    Expression factor = builder.array();
+    Expression scaled =
+        x.apply(Ops.Scalar.FAMILY, Ops.Scalar.Multiply, List.of(factor), new long[0]);
+    factor.assign(factor.add(1));
+    builder.array().assign(scaled);
+    try (Scope _ = Scope.open()) {
+      NDArray values = NDArray.of(new double[] {1, 2, 3}).to(device);
+      builder
+          .build()
+          .run(
+              values,
+              NDArray.full(DataType.DOUBLE, 10).to(device),
+              values.slice(0, -1, Long.MIN_VALUE, -1));
+      assertArrayEquals(new double[] {30, 20, 10}, values.toDoubleArray());
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Devices.class)
+  void aDotIsTheSumOfTheBroadcastProduct(Devices devices) {
+    Device device = devices.get();
+    ChainBuilder builder = new ChainBuilder();
+    Expression a = builder.array();
+    Expression w = builder.array();
+    builder.array().assign(a.dot(w, 1));
+    builder.array().assign(a.mul(w).sum(1));
+    try (Scope _ = Scope.open()) {
+      NDArray counts = NDArray.arange(DataType.DOUBLE, 9).addi(1).to(device);
+      NDArray dots = NDArray.empty(device, DataType.DOUBLE, 3);
+      NDArray sums = dots.copy();
+      builder.build().run(counts.reshape(3, 3), counts.slice(0, 0, 3).reshape(3, 1), dots, sums);
+      assertArrayEquals(new double[] {6, 30, 72}, dots.toDoubleArray());
+      assertArrayEquals(new double[] {6, 30, 72}, sums.toDoubleArray());
+    }
+  }
+
   @Test
   void faultsAreNamedAndWriteNothing() {
     ChainBuilder builder = new ChainBuilder();

@@ -80,6 +80,17 @@ class ErrorsTest {
     }
   }
 
+  @Test
+  void emptyArraysHaveTheirShapesChecked() {
+    try (Scope _ = Scope.open()) {
+      assertRefused(
+          INVALID_ARGUMENT,
+          "[0,300]",
+          () -> NDArray.ones(FLOAT32, 200, 300).add(NDArray.empty(FLOAT32, 0, 300)));
+      assertRefused(INVALID_ARGUMENT, "-1", () -> NDArray.zeros(FLOAT32, 0, 3, 4).reshape(0, -1));
+    }
+  }
+
   /** Views made with wild arguments, and then written, stay inside their array. */
   @Test
   void noViewReachesOutsideItsBuffer() {

@@ -207,9 +207,31 @@ class NDArrayTest extends ScopedTest {
     assertArray(INT32, bytes.reshape(2, 1).add(NDArray.arange(INT32, 2)), 200, 201, 101, 102);
     assertArray(INT64, bytes.sum(), 301);
     assertArray(UINT8, bytes.max(), 200);
-    assertArray(FLOAT32, bytes.mean(), 150.5);
+    assertArray(DOUBLE, bytes.mean(), 150.5);
     assertArray(BOOL, bytes.lt(300), 1, 1);
     assertArray(INT64, bytes.gt(150).add(1), 2, 1);
+    assertArray(FLOAT32, bytes.sqrt().square().round(), 200, 101);
+    assertArray(DOUBLE, bytes.astype(INT32).sqrt().square().round(), 200, 101);
+    assertArray(BOOL, bytes.gt(150).mul(bytes.gt(0)), 1, 0);
+  }
+
+  @Test
+  void theStatisticsOfTimestampsAreExact() {
+    NDArray times = NDArray.of(new int[] {1700000000, 1700000010, 1700000020});
+    assertArray(DOUBLE, times.mean(), 1700000010);
+    assertArray(DOUBLE, times.std(), 10);
+    assertArray(DOUBLE, times.var(), 100);
+  }
+
+  @Test
+  void aSequenceHitsItsSteps() {
+    assertArrayEquals(
+        new int[] {1, 2, 3, 4, 5, 6, 7}, NDArray.linspace(DOUBLE, 1, 7, 7).toIntArray());
+  }
+
+  @Test
+  void aMeanDoesNotOverflowOnTheWay() {
+    assertEquals(1e308, NDArray.of(new double[] {1e308, 1e308}).mean().getDouble());
   }
 
   @ParameterizedTest

@@ -96,6 +96,41 @@ class NumbersTest extends ScopedTest {
   }
 
   @Test
+  void aFloatDoesNotNarrowAnotherNumber() {
+    assertEquals(
+        1 - 0.1,
+        chained(small.astype(DOUBLE), DOUBLE, x -> x.mul(x.builder.constant(0.1).rsub(1f)))
+            .getDouble(0));
+  }
+
+  @Test
+  void aNumberIsRoundedAsTheArrayThatItIsComparedWith() {
+    assertArrayEquals(new boolean[] {true}, NDArray.full(HALF, 0.3, 1).eq(0.3).toBooleanArray());
+  }
+
+  @Test
+  void clipWidensIntegersForFractions() {
+    double[] expected = {1.5, 2, 4.5};
+    assertArrayEquals(expected, small.clip(1.5, 4.5).toDoubleArray());
+    assertArrayEquals(expected, small.clip(1.5f, 4.5f).toDoubleArray());
+    assertArrayEquals(expected, chained(small, DOUBLE, x -> x.clip(1.5, 4.5)).toDoubleArray());
+    assertEquals(1.1f / 3, chained(small, DOUBLE, x -> x.clip(1.1f, 4.5f).div(3)).getDouble(0));
+    assertEquals(DOUBLE, small.clip(0.5, 4.5).type());
+    assertEquals(FLOAT32, small.clip(0.5f, 4.5f).type());
+    assertEquals(HALF, small.astype(HALF).clip(0.5f, 4.5f).type());
+    assertEquals(INT32, small.clip(0, 4).type());
+  }
+
+  @Test
+  void clipKeepsLongsExact() {
+    long[] expected = {ODD - 1, ODD, ODD};
+    assertArrayEquals(expected, around.clip(0, ODD).toLongArray());
+    assertArrayEquals(expected, around.clip(0, ODD, NDArray.empty(INT64, 3)).toLongArray());
+    assertArrayEquals(expected, chained(around, INT64, x -> x.clip(0, ODD)).toLongArray());
+    assertArrayEquals(new int[] {2, 2, 9}, small.clip(2, Long.MAX_VALUE).toIntArray());
+  }
+
+  @Test
   void theNumbersOfARunKeepTheirTypes() {
     ChainBuilder builder = new ChainBuilder();
     Expression x = builder.array();
