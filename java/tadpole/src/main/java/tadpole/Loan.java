@@ -2,7 +2,8 @@ package tadpole;
 
 /**
  * Keeps the memory of a host array alive for another library, even after the array and its {@link
- * Scope} are closed. It ends when it is closed or unreachable.
+ * Scope} are closed. It ends when it is closed or unreachable. Memory that the array only borrows
+ * lives for as long as its {@link #lender} says.
  */
 public final class Loan implements AutoCloseable {
   private final NDArray share;

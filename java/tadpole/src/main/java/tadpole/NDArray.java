@@ -398,6 +398,11 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
     }
   }
 
+  /** Gives this array, which has just entered the budget, or closes it if the budget refuses it. */
+  NDArray withinBudget() {
+    return filledBy(_ -> MemoryBudget.enforce());
+  }
+
   /** Gives this new array, or closes it if it cannot be filled. */
   NDArray filledBy(Consumer<NDArray> fill) {
     try {
@@ -482,7 +487,7 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
       scope.add(array);
       return array;
     }
-    return array.filledBy(_ -> MemoryBudget.enforce());
+    return array.withinBudget();
   }
 
   /** If memory is short, frees the dropped arrays and tries once more. */

@@ -47,7 +47,7 @@ public final class Scope implements AutoCloseable {
       outer.add(array);
     } else {
       array.leaveScopes();
-      MemoryBudget.enforce();
+      array.withinBudget();
     }
     return array;
   }

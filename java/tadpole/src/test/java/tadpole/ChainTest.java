@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class ChainTest {
+class ChainTest extends ScopedTest {
   private static final double[] X = {0.5, 2, 3, 4, 1, 0.25};
   private static final double[] Y = {2, 2, 0.5};
 
@@ -23,11 +23,9 @@ class ChainTest {
     Expression x = builder.array();
     Expression y = builder.array();
     builder.array().assign(formula.apply(x, y));
-    try (Scope _ = Scope.open()) {
-      NDArray z = NDArray.empty(device, DataType.DOUBLE, shape);
-      builder.build().run(NDArray.of(X, 2, 3).to(device), NDArray.of(Y).to(device), z);
-      return z.toDoubleArray();
-    }
+    NDArray z = NDArray.empty(device, DataType.DOUBLE, shape);
+    builder.build().run(NDArray.of(X, 2, 3).to(device), NDArray.of(Y).to(device), z);
+    return z.toDoubleArray();
   }
 
   private static double truth(boolean holds) {
@@ -97,17 +95,15 @@ class ChainTest {
     Expression sample = builder.array();
     mean.assign(keep.mul(mean).add(sample.mul(keep.rsub(1))));
     Chain chain = builder.build();
-    try (Scope _ = Scope.open()) {
-      for (int length : new int[] {2, 70_000}) {
-        NDArray means = NDArray.full(DataType.FLOAT32, 8, length).to(device);
-        NDArray samples = NDArray.full(DataType.FLOAT32, 4, length).to(device);
-        chain.run(new double[] {0.75}, means, samples);
-        chain.run(new double[] {0.5}, means, samples);
-        assertArrayEquals(new double[] {5.5 * length}, means.sum().toDoubleArray());
-        assertEquals(
-            new Chain.Passes(1, List.of(0, -1, 0, 0, 0)),
-            chain.passes(new double[] {0.5}, means, samples));
-      }
+    for (int length : new int[] {2, 70_000}) {
+      NDArray means = NDArray.full(DataType.FLOAT32, 8, length).to(device);
+      NDArray samples = NDArray.full(DataType.FLOAT32, 4, length).to(device);
+      chain.run(new double[] {0.75}, means, samples);
+      chain.run(new double[] {0.5}, means, samples);
+      assertArrayEquals(new double[] {5.5 * length}, means.sum().toDoubleArray());
+      assertEquals(
+          new Chain.Passes(1, List.of(0, -1, 0, 0, 0)),
+          chain.passes(new double[] {0.5}, means, samples));
     }
   }
 
@@ -122,16 +118,14 @@ class ChainTest {
         x.apply(Ops.Scalar.FAMILY, Ops.Scalar.Multiply, List.of(factor), new long[0]);
     factor.assign(factor.add(1));
     builder.array().assign(scaled);
-    try (Scope _ = Scope.open()) {
-      NDArray values = NDArray.of(new double[] {1, 2, 3}).to(device);
-      builder
-          .build()
-          .run(
-              values,
-              NDArray.full(DataType.DOUBLE, 10).to(device),
-              values.slice(0, -1, Long.MIN_VALUE, -1));
-      assertArrayEquals(new double[] {30, 20, 10}, values.toDoubleArray());
-    }
+    NDArray values = NDArray.of(new double[] {1, 2, 3}).to(device);
+    builder
+        .build()
+        .run(
+            values,
+            NDArray.full(DataType.DOUBLE, 10).to(device),
+            values.slice(0, -1, Long.MIN_VALUE, -1));
+    assertArrayEquals(new double[] {30, 20, 10}, values.toDoubleArray());
   }
 
   @ParameterizedTest
@@ -143,14 +137,12 @@ class ChainTest {
     Expression w = builder.array();
     builder.array().assign(a.dot(w, 1));
     builder.array().assign(a.mul(w).sum(1));
-    try (Scope _ = Scope.open()) {
-      NDArray counts = NDArray.arange(DataType.DOUBLE, 9).addi(1).to(device);
-      NDArray dots = NDArray.empty(device, DataType.DOUBLE, 3);
-      NDArray sums = dots.copy();
-      builder.build().run(counts.reshape(3, 3), counts.slice(0, 0, 3).reshape(3, 1), dots, sums);
-      assertArrayEquals(new double[] {6, 30, 72}, dots.toDoubleArray());
-      assertArrayEquals(new double[] {6, 30, 72}, sums.toDoubleArray());
-    }
+    NDArray counts = NDArray.arange(DataType.DOUBLE, 9).addi(1).to(device);
+    NDArray dots = NDArray.empty(device, DataType.DOUBLE, 3);
+    NDArray sums = dots.copy();
+    builder.build().run(counts.reshape(3, 3), counts.slice(0, 0, 3).reshape(3, 1), dots, sums);
+    assertArrayEquals(new double[] {6, 30, 72}, dots.toDoubleArray());
+    assertArrayEquals(new double[] {6, 30, 72}, sums.toDoubleArray());
   }
 
   @Test
@@ -160,18 +152,16 @@ class ChainTest {
     x.assign(x.add(1));
     builder.array().assign(x);
     Chain chain = builder.build();
-    try (Scope _ = Scope.open()) {
-      NDArray values = NDArray.of(Y);
-      NDArray other = NDArray.of(X);
-      String message =
-          assertThrows(TadpoleException.class, () -> chain.run(values, other)).getMessage();
-      assertTrue(message.contains("call 2, transform_any Assign: z [6] must have"), message);
-      assertThrows(IllegalArgumentException.class, () -> chain.run(values));
-      assertThrows(NullPointerException.class, () -> chain.run(values, null));
-      other.close();
-      assertThrows(IllegalStateException.class, () -> chain.run(values, other));
-      assertArrayEquals(Y, values.toDoubleArray());
-    }
+    NDArray values = NDArray.of(Y);
+    NDArray other = NDArray.of(X);
+    String message =
+        assertThrows(TadpoleException.class, () -> chain.run(values, other)).getMessage();
+    assertTrue(message.contains("call 2, transform_any Assign: z [6] must have"), message);
+    assertThrows(IllegalArgumentException.class, () -> chain.run(values));
+    assertThrows(NullPointerException.class, () -> chain.run(values, null));
+    other.close();
+    assertThrows(IllegalStateException.class, () -> chain.run(values, other));
+    assertArrayEquals(Y, values.toDoubleArray());
     assertThrows(IllegalArgumentException.class, () -> x.add(new ChainBuilder().array()));
     assertThrows(IllegalArgumentException.class, () -> x.neg().assign(x));
   }
