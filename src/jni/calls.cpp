@@ -1,4 +1,7 @@
 // The native methods that run ops. A call goes on z's stream.
+#include <array>
+#include <span>
+
 #include "jni/number.hpp"
 #include "jni/support.hpp"
 
@@ -8,8 +11,9 @@ using namespace tadpole::jni;
 namespace {
 
 using Operands = boost::container::small_vector<tadpole_array, 4>;
+using Arrays = std::span<const tadpole_array>;
 
-Operands operandsFor(const NDArray& z, List<std::int64_t> handles) {
+Operands operandsFor(const NDArray& z, std::span<const jlong> handles) {
   Operands operands;
   for (const jlong handle : handles) {
     if (handle != 0) operands.push_back(operandFor(z, handle));
@@ -17,13 +21,32 @@ Operands operandsFor(const NDArray& z, List<std::int64_t> handles) {
   return operands;
 }
 
-List<tadpole_array> listOf(const Operands& operands) { return {operands.data(), operands.size()}; }
+Arrays listOf(const Operands& operands) { return {operands.data(), operands.size()}; }
+
+/// Runs an op with one output. It goes straight to the C interface, since building the C++ one's lists and options
+/// would add a tenth to the time of a small call.
+void run(jint family, jint op, Arrays inputs, const NDArray& z, std::span<const std::int64_t> dimensions = {},
+         std::span<const double> params = {}) {
+  const tadpole_array output = z;
+  const tadpole_call call{family,
+                          op,
+                          static_cast<std::int32_t>(inputs.size()),
+                          1,
+                          static_cast<std::int32_t>(dimensions.size()),
+                          static_cast<std::int32_t>(params.size()),
+                          inputs.data(),
+                          &output,
+                          dimensions.data(),
+                          params.data(),
+                          z.place().stream};
+  check(tadpole_exec(&call));
+}
 
 /// Runs an op into a new array.
-NDArray compute(jint family, jint op, List<tadpole_array> inputs, Place place, List<std::int64_t> dimensions = {},
-                List<double> params = {}) {
+NDArray compute(jint family, jint op, Arrays inputs, Place place, std::span<const std::int64_t> dimensions = {},
+                std::span<const double> params = {}) {
   NDArray z = newResult(family, op, inputs, dimensions, place, params);
-  exec(family, op, inputs, {z}, {dimensions, params, place.stream});
+  run(family, op, inputs, z, dimensions, params);
   return z;
 }
 
@@ -34,8 +57,8 @@ TADPOLE_NATIVE(void, exec, jint family, jint op, jlong x, jlong y, jlong z, jlon
                jdoubleArray params) {
   guarded(env, [&] {
     const NDArray& output = arrayAt(z);
-    exec(family, op, listOf(operandsFor(output, {x, y})), {output},
-         {Longs(env, dimensions).list(), Doubles(env, params).list(), output.place().stream});
+    run(family, op, listOf(operandsFor(output, std::array{x, y})), output, Longs(env, dimensions).list(),
+        Doubles(env, params).list());
   });
 }
 
@@ -43,8 +66,8 @@ TADPOLE_NATIVE(void, execWithNumber, jint family, jint op, jlong x, jint type, j
                jdoubleArray params) {
   guarded(env, [&] {
     const NDArray& output = arrayAt(z);
-    exec(family, op, {operandFor(output, x), Number(type, bits)}, {output},
-         {{}, Doubles(env, params).list(), output.place().stream});
+    run(family, op, std::array<tadpole_array, 2>{operandFor(output, x), Number(type, bits)}, output, {},
+        Doubles(env, params).list());
   });
 }
 
@@ -65,7 +88,7 @@ TADPOLE_NATIVE(jlong, execRandom, jint op, jlong seed, jlong position, jlong x, 
   return guarded(env, [&] {
     const NDArray& output = arrayAt(z);
     Generator generator(seed, position);
-    execRandom(op, generator, listOf(operandsFor(output, {x, y})), output,
+    execRandom(op, generator, listOf(operandsFor(output, std::array{x, y})), output,
                {{}, Doubles(env, params).list(), output.place().stream});
     return static_cast<jlong>(generator.state[1]);
   });
@@ -83,11 +106,13 @@ TADPOLE_NATIVE(void, fillDimensionalIsMax, jlong indices, jlong z, jlongArray di
 TADPOLE_NATIVE(jlong, compute, jint family, jint op, jlong x, jlong y, jlongArray dimensions, jdoubleArray params) {
   return newHandle(env, [&] {
     const NDArray& first = arrayAt(x);
-    return compute(family, op, listOf(operandsFor(first, {x, y})), first.place(), Longs(env, dimensions).list(),
-                   Doubles(env, params).list());
+    return compute(family, op, listOf(operandsFor(first, std::array{x, y})), first.place(),
+                   Longs(env, dimensions).list(), Doubles(env, params).list());
   });
 }
 
 TADPOLE_NATIVE(jlong, computeWithNumber, jint family, jint op, jlong x, jint type, jlong bits) {
-  return newHandle(env, [&] { return compute(family, op, {arrayAt(x), Number(type, bits)}, arrayAt(x).place()); });
+  return newHandle(env, [&] {
+    return compute(family, op, std::array<tadpole_array, 2>{arrayAt(x), Number(type, bits)}, arrayAt(x).place());
+  });
 }

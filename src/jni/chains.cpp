@@ -28,7 +28,7 @@ TADPOLE_NATIVE(jint, runChain, jlong chain, jlongArray arrays, jlongArray number
   return guarded(env, [&] {
     const Longs handles(env, arrays);
     const Longs words(env, numbers);
-    const List<std::int64_t> all = handles.list();
+    const std::span<const std::int64_t> all = handles.list();
     const auto onGpu = std::ranges::find_if(all, [](jlong handle) { return arrayAt(handle).place().device != 0; });
     boost::container::small_vector<Number, 8> scalars;
     for (std::size_t k = 0; k < words.list().size(); k += 2) scalars.emplace_back(words.list()[k], words.list()[k + 1]);

@@ -72,7 +72,7 @@ class Copied {
     }
   }
 
-  [[nodiscard]] List<T> list() const { return {values_.data(), values_.size()}; }
+  [[nodiscard]] std::span<const T> list() const { return {values_.data(), values_.size()}; }
 
  private:
   boost::container::small_vector<T, 8> values_;
