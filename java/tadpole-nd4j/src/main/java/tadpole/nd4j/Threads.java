@@ -4,9 +4,9 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.OpContext;
 
 /**
- * When a call may start threads. Between large matrix products, OpenMP's workers spin against
- * OpenBLAS's, which doubles the step of a 784-1024-1024-10 network on 2 cores. Beside small
- * products, calls lose more without threads than with them.
+ * When a call may use tadpole's workers. Between large matrix products they compete with OpenBLAS's
+ * spinning threads, which makes the step of a 784-1024-1024-10 network a quarter slower on 2 cores.
+ * Beside small products, calls lose more without threads than with them.
  */
 final class Threads {
   private static final long BLAS_SPINS_NANOS = 150_000_000;
