@@ -88,9 +88,14 @@ public final class NDArray implements Serializable, Arithmetic, Functions, Reduc
     return empty(type, shape).filledBy(z -> z.fill(value));
   }
 
-  /** {@return a new array with one whole number everywhere} It converts as {@link #astype} does. */
+  /** {@return a new array with one whole number everywhere} It saturates in an integer type. */
   public static NDArray full(DataType type, long value, long... shape) {
-    return empty(type, shape).filledBy(z -> z.fill(value));
+    // Only 64-bit integers need more digits than a double has, and a double saturates where a long
+    // would wrap.
+    boolean needsAllDigits = type == DataType.INT64 || (type == DataType.UINT64 && value >= 0);
+    return needsAllDigits
+        ? empty(type, shape).filledBy(z -> z.fill(value))
+        : full(type, (double) value, shape);
   }
 
   /** {@return the vector 0, 1, ..., count - 1} */

@@ -45,6 +45,7 @@ class NumbersTest extends ScopedTest {
   @Test
   void factoriesKeepLongsExact() {
     assertArrayEquals(new long[] {ODD, ODD}, NDArray.full(INT64, ODD, 2).toLongArray());
+    assertArrayEquals(new long[] {255}, NDArray.full(DataType.UINT8, 300, 1).toLongArray());
     assertEquals((1 << 24) + 1, NDArray.arange(INT32, (1 << 24) + 2).getLong(-1));
   }
 
