@@ -166,7 +166,7 @@ class Expression {
   [[nodiscard]] Expression where(const Expression& x, const Expression& y) const {
     return apply(TADPOLE_FIELD, TADPOLE_FIELD_Where, {x, y});
   }
-  [[nodiscard]] Expression dot(const Expression& y, Dimensions dimensions = {}) const {
+  [[nodiscard]] Expression dot(const Expression& y, const Dimensions& dimensions = {}) const {
     return apply(TADPOLE_REDUCE3, TADPOLE_REDUCE3_Dot, {y}, {dimensions});
   }
   Expression operator-() const { return apply(TADPOLE_TRANSFORM_SAME, TADPOLE_TRANSFORM_SAME_Neg); }
@@ -183,7 +183,7 @@ class Expression {
 #undef TADPOLE_DEFINE
 
 #define TADPOLE_DEFINE(NAME, FAMILY, OP)                                       \
-  [[nodiscard]] Expression NAME(Dimensions dimensions = {}) const {            \
+  [[nodiscard]] Expression NAME(const Dimensions& dimensions = {}) const {     \
     return apply(TADPOLE_##FAMILY, TADPOLE_##FAMILY##_##OP, {}, {dimensions}); \
   }
   TADPOLE_DEFINE(sum, REDUCE_SAME, Sum)

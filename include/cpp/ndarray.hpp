@@ -26,7 +26,7 @@ class NDArray {
   using Extents = List<std::int64_t>;
 
   /// The elements start out unset.
-  NDArray(DataType type, Extents extents, Place place = {}, Order order = Order::C)
+  NDArray(DataType type, const Extents& extents, Place place = {}, Order order = Order::C)
       : shapeInfo_(makeShapeInfo(type, extents, order)), type_(type), place_(place) {
     std::int64_t bytes = 0;
     if (__builtin_mul_overflow(length(), sizeOf(type), &bytes))
@@ -43,16 +43,18 @@ class NDArray {
   ~NDArray() = default;
 
   template <class T>
-  static NDArray full(DataType type, Extents extents, T value, Place place = {}) {
+  static NDArray full(DataType type, const Extents& extents, T value, Place place = {}) {
     NDArray array(type, extents, place);
     array.assign(of<T>({}, {value}, place).broadcastTo(extents));
     return array;
   }
-  static NDArray zeros(DataType type, Extents extents, Place place = {}) { return full(type, extents, 0, place); }
+  static NDArray zeros(DataType type, const Extents& extents, Place place = {}) {
+    return full(type, extents, 0, place);
+  }
 
   /// A copy of values in c order.
   template <class T>
-  static NDArray of(Extents extents, List<T> values, Place place = {}) {
+  static NDArray of(const Extents& extents, const List<T>& values, Place place = {}) {
     NDArray array(kDataTypeOf<T>, extents, place);
     if (std::ssize(values) != array.length()) {
       throw Error(std::to_string(values.size()) + " values do not fill extents " + formatExtents(extents));
@@ -63,7 +65,8 @@ class NDArray {
   }
 
   /// A dense array over someone else's memory. `owner`, if given, lives as long as any view of it.
-  static NDArray wrap(void* data, DataType type, Extents extents, Place place = {}, std::shared_ptr<void> owner = {}) {
+  static NDArray wrap(void* data, DataType type, const Extents& extents, Place place = {},
+                      std::shared_ptr<void> owner = {}) {
     return {std::move(owner), data, makeShapeInfo(type, extents), place};
   }
 
@@ -136,7 +139,7 @@ class NDArray {
   }
 
   /// One element, as an array of rank 0.
-  [[nodiscard]] NDArray element(Extents coordinates) const {
+  [[nodiscard]] NDArray element(const Extents& coordinates) const {
     if (std::ssize(coordinates) != rank())
       throw Error(formatExtents(coordinates) + " are no coordinates of " + formatExtents(extents()));
     Geometry view(Extents{});
@@ -145,7 +148,7 @@ class NDArray {
   }
 
   /// Axis k of the result is axis order[k] of this array.
-  [[nodiscard]] NDArray permute(Extents order) const {
+  [[nodiscard]] NDArray permute(const Extents& order) const {
     if (std::ssize(order) != rank() || (rank() > 0 && tadAxes(order, rank()) != allAxes(rank()))) {
       throw Error(formatExtents(order) + " is no permutation of " + std::to_string(rank()) + " axes");
     }
@@ -166,7 +169,7 @@ class NDArray {
   }
 
   /// Repeats the elements, NumPy style. The result can be read but not written.
-  [[nodiscard]] NDArray broadcastTo(Extents target) const {
+  [[nodiscard]] NDArray broadcastTo(const Extents& target) const {
     Geometry view(target);
     const std::ptrdiff_t added = std::ssize(target) - rank();
     for (int k = 0; k < rank(); ++k) {
@@ -179,7 +182,7 @@ class NDArray {
   }
 
   /// The same elements in c order, with other extents, one of which may be -1. It copies only if no strides fit.
-  [[nodiscard]] NDArray reshape(Extents target) const {
+  [[nodiscard]] NDArray reshape(const Extents& target) const {
     Geometry view(inferExtents(target));
     if (length() != 0 && tryStrides(view)) return viewOf(view);
     view.strides = denseStrides(view.extents);
@@ -238,7 +241,7 @@ class NDArray {
 
   /// One element, converted to T.
   template <class T>
-  [[nodiscard]] T at(Extents coordinates) const {
+  [[nodiscard]] T at(const Extents& coordinates) const {
     T value{};
     element(coordinates).copyTo(&value, kDataTypeOf<T>);
     return value;
@@ -284,7 +287,7 @@ class NDArray {
   }
   [[nodiscard]] std::size_t checkedAxis(std::int64_t axis) const { return checkedIndex("axis", axis, rank()); }
 
-  [[nodiscard]] std::vector<std::int64_t> inferExtents(Extents target) const {
+  [[nodiscard]] std::vector<std::int64_t> inferExtents(const Extents& target) const {
     std::vector<std::int64_t> result(target.begin(), target.end());
     const auto product = [&] { return ShapeView(makeShapeInfo(type_, result).data()).length(); };
     if (const auto open = std::ranges::find(result, -1); open != result.end()) {

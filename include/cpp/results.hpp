@@ -93,7 +93,7 @@ inline std::vector<std::int64_t> resultExtents(std::int32_t family, std::int32_t
 
 /// An unset z for a call with one or two inputs, without the axes that it reduces. docs/calls.md gives its type.
 inline NDArray newResult(std::int32_t family, std::int32_t opNum, List<tadpole_array> inputs,
-                         List<std::int64_t> dimensions = {}, Place place = {}, List<double> params = {}) {
+                         const List<std::int64_t>& dimensions = {}, Place place = {}, const List<double>& params = {}) {
   if (inputs.empty() || inputs.size() > 2) throw Error("newResult takes one or two inputs");
   return {detail::resultType(family, opNum, inputs, params), detail::resultExtents(family, opNum, inputs, dimensions),
           place};
