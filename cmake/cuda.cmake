@@ -1,7 +1,7 @@
 # Decides whether the CUDA backend is built, and for which GPUs.
 include(CheckLanguage)
 
-set(oldest_cuda 12.0) # the first with C++20
+set(oldest_cuda 12.2) # the first with bfloat16 on sm_75
 set(oldest_gpu 75)
 
 if(NOT DEFINED TADPOLE_CUDA OR TADPOLE_CUDA)

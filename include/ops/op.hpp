@@ -118,8 +118,11 @@ struct Vector3 {
 };
 
 template <class Op, class... Values>
+concept TakesConstants = requires(const Constants& constants, Values... values) { Op::op(constants, values...); };
+
+template <class Op, class... Values>
 TADPOLE_OP auto apply(const Constants& constants, Values... values) {
-  if constexpr (requires { Op::op(constants, values...); }) {
+  if constexpr (TakesConstants<Op, Values...>) {
     return Op::op(constants, values...);
   } else {
     return Op::op(values...);

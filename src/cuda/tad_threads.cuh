@@ -1,8 +1,6 @@
 // How the threads of a block share the TADs of a tile: a thread, part of a warp or several warps for each.
 #pragma once
 
-#include <cuda/warp>
-
 #include "cuda/launch.hpp"
 #include "cuda/packs.cuh"
 #include "ops/rows.hpp"
@@ -40,7 +38,10 @@ template <class State>
 __device__ __forceinline__ void mergeLanes(State& state, int lanes) {
 #pragma unroll 1
   for (int distance = lanes / 2; distance > 0; distance /= 2) {
-    state.merge(::cuda::device::warp_shuffle_xor(state, distance).data);
+    State other;
+#pragma unroll
+    for (int k = 0; k < State::kSlots; ++k) other.slots[k] = __shfl_xor_sync(~0U, state.slots[k], distance);
+    state.merge(other);
   }
 }
 
