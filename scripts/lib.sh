@@ -36,6 +36,8 @@ build_target() {
 # build PRESET [CMAKE OPTION...]
 build() { build_target all "$@"; }
 
+has_conda() { command -v micromamba mamba conda >/dev/null; }
+
 has_nvcc() { command -v nvcc >/dev/null; }
 
 has_gpu() { has_nvcc && nvidia-smi -L >/dev/null 2>&1; }
@@ -65,14 +67,8 @@ install_java() {
 
 maven() { mvn --batch-mode --no-transfer-progress --file java/pom.xml "$@"; }
 
-# The CMake options that build CUDA for this machine's GPU, if it has one and nvcc.
-options_for_this_machine() {
-  if has_gpu; then
-    echo -DTADPOLE_CUDA=ON -DCMAKE_CUDA_ARCHITECTURES=native
-  else
-    echo -DTADPOLE_CUDA=OFF
-  fi
-}
+# build_here TARGET PRESET [CMAKE OPTION...]: without CUDA, unless this machine has a GPU and an nvcc that can build it.
+build_here() { build_target "$1" "$2" "$(has_gpu && echo -UTADPOLE_CUDA || echo -DTADPOLE_CUDA=OFF)" "${@:3}"; }
 
 # conda_env FILE FOLDER: creates the environment that FILE describes, unless it is there and up to date.
 conda_env() {
@@ -90,7 +86,7 @@ conda_env() {
 # python_env FILE FOLDER: what Debian lacks comes from conda-forge, or on a machine without conda from PyPI, in the same
 # versions.
 python_env() {
-  if command -v micromamba mamba conda >/dev/null; then
+  if has_conda; then
     conda_env "$1" "$2"
   else
     install_packages python3-venv

@@ -144,8 +144,8 @@
         <classifier>cuda</classifier>
       </properties>
       <build>
-        <!-- Its own folder, so that neither jar gets the other's library. -->
-        <directory>${project.basedir}/target/cuda</directory>
+        <!-- Its own folder, so that no jar gets another's library. -->
+        <directory>${project.basedir}/target/${preset}</directory>
         <plugins>
           <!-- The goal install refuses a project whose only jar has a classifier, and install-file does not. -->
           <plugin>

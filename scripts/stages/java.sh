@@ -30,7 +30,7 @@ check_cuda_profile() {
   local repository
   repository=$(mktemp --directory)
   maven --quiet --projects tadpole install -Pcuda -Dpreset=jar -DskipTests -DlocalRepositoryPath="$repository"
-  rm -r java/tadpole/target/cuda
+  rm -r java/tadpole/target/jar
   ls "$repository"/tadpole/tadpole/*/tadpole-*[0-9]{-cuda.jar,.pom}
   rm -r "$repository"
 }
