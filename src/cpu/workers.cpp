@@ -33,7 +33,7 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 /// How long a worker waits for the next job before it sleeps. Waking 15 of them doubles the time of a 16 MB call.
-constexpr auto kWorkerSpin = 1ms;
+constexpr auto kWorkerSpin = 4ms;
 /// How often a waiting worker offers its core to other threads. The scheduler then takes the core from it there, and
 /// not in the middle of a task that the caller would have to wait for.
 constexpr auto kYieldInterval = 2us;
@@ -113,6 +113,8 @@ class Workers {
 
   struct alignas(kLineBytes) Worker {
     std::atomic<std::int32_t> asleep{0};
+    /// The last job after which another thread has used its core.
+    std::atomic<std::uint32_t> displacedAt{0};
   };
 
   void announce(int helpers) {
@@ -152,7 +154,7 @@ class Workers {
       return notice != seen && worker < notice.helpers;
     };
     for (const auto deadline = Clock::now() + kWorkerSpin; Clock::now() < deadline;) {
-      yieldCore();
+      yieldCore(worker);
       if (spinUntil(isWanted, kYieldInterval)) return notice;
       if (notice.number - crowdedAt_.load() < kCrowdedJobs) break;
     }
@@ -162,12 +164,16 @@ class Workers {
     return notice;
   }
 
-  /// Notes it if another thread has used the core between two jobs.
-  void yieldCore() {
+  /// Notes it if other threads have used several cores between two jobs. On one core alone, that is mostly an interrupt
+  /// or a daemon.
+  void yieldCore(int worker) {
     const auto start = Clock::now();
     const Notice before = notice_;
     std::this_thread::yield();
-    if (Clock::now() - start > kLongYield && entries_ == 0 && notice_.load() == before) crowdedAt_ = before.number;
+    if (Clock::now() - start <= kLongYield || entries_ != 0 || notice_.load() != before) return;
+    workers_[worker].displacedAt = before.number;
+    const auto wasDisplaced = [&](const Worker& other) { return other.displacedAt == before.number; };
+    if (std::ranges::count_if(workers_, wasDisplaced) > before.helpers / 4) crowdedAt_ = before.number;
   }
 
   std::vector<Worker> workers_;
