@@ -1,5 +1,8 @@
 // What the machine may lack: host memory, or a GPU and its driver. Each case has a process of its own.
+#include <sched.h>
+#include <sys/mount.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <tadpole/tadpole.hpp>
 
 #include <cstdio>
@@ -115,6 +118,32 @@ bool keptBlocksMakeRoom() {
 }
 
 TEST(OutOfMemory, KeptBlocksAreGivenBackFirst) { EXPECT_IN_FRESH_PROCESS(keptBlocksMakeRoom()); }
+
+/// Makes this process alone see a container's limit of 256 MiB, in either version of cgroups.
+bool tryEnteringContainer() {
+  if (unshare(CLONE_NEWNS) != 0 || mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0 ||
+      mount("none", "/sys/fs/cgroup", "tmpfs", 0, nullptr) != 0)
+    return false;
+  std::filesystem::create_directory("/sys/fs/cgroup/memory");
+  for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"})
+    std::ofstream(file) << 256 * kMebibyte;
+  return true;
+}
+
+bool keepsLittle() {
+  const Footprint before;
+  std::ignore = NDArray(UINT8, {100 * kMebibyte});
+  return Footprint().addressSpace - before.addressSpace < 16 * kMebibyte;
+}
+
+TEST(OutOfMemory, AContainersLimitBoundsWhatIsKept) {
+  const pid_t child = fork();
+  if (child == 0) _exit(tryEnteringContainer() ? 0 : 1);
+  int status = -1;
+  waitpid(child, &status, 0);
+  if (status != 0) GTEST_SKIP() << "this user may not mount";
+  EXPECT_IN_FRESH_PROCESS(tryEnteringContainer() && keepsLittle());
+}
 
 bool worksWithoutRoomForThreads() {
   tadpole_set_threads(1);

@@ -111,12 +111,21 @@ bool worksWithoutItsWorkers() {
 
 TEST(Threads, ACallDoesNotWaitForAWorkerThatHasNoCore) { EXPECT_IN_FRESH_PROCESS(worksWithoutItsWorkers()); }
 
+bool hasNoTeam() {
+#ifdef KMP_VERSION_MAJOR
+  // LLVM's runtime keeps the threads of a team that has ended, asleep, for the next one.
+  return threadIds().size() == 1 + threadIds("tadpole").size();
+#else
+  return threadIds().size() == 1;
+#endif
+}
+
 bool workersEnd() {
   startWorkers(3);
-  await([] { return threadIds("tadpole").empty(); });
+  await(hasNoTeam);
   startWorkers(3);
   tadpole_set_threads(2);
-  await([] { return threadIds("tadpole").empty(); });
+  await(hasNoTeam);
   return sumsRight(kLarge);
 }
 

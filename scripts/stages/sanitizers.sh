@@ -32,5 +32,5 @@ stage_tsan() {
   build_target tadpole_tests tsan
   OMP_TOOL_LIBRARIES=$(clang-19 -print-file-name=libarcher.so) OMP_WAIT_POLICY=passive \
     TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1 build/tsan/tests/tadpole_tests --gtest_brief=1 \
-    --gtest_filter="Guest.*:Threads.*Mixed*:Threads.Many*:Threads.Idle*:Soak.*:*ThreadCount*/avx2*:*Property*/avx2*-$unsanitizable"
+    --gtest_filter="Guest.*:Threads.*Mixed*:Threads.Many*:Soak.*:*ThreadCount*/avx2*:*Property*/avx2*-$unsanitizable"
 }

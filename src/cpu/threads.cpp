@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <utility>
 
 #include "cpu/cgroup.hpp"
 #include "cpu/workers.hpp"
@@ -35,10 +36,26 @@ int coresOfCaller() {
   return hasOwnMask ? CPU_COUNT(&cores) : omp_get_num_procs();
 }
 
+/// omp_get_max_threads(). The first time that a thread asks, LLVM's runtime lets it run on every core, which is undone
+/// here unless the host has had OpenMP bind its threads.
+int openMpCount() {
+  static thread_local bool hasAsked = false;
+  if (std::exchange(hasAsked, true)) [[likely]]
+    return omp_get_max_threads();
+  cpu_set_t before{};
+  cpu_set_t after{};
+  sched_getaffinity(0, sizeof(before), &before);
+  const int count = omp_get_max_threads();
+  sched_getaffinity(0, sizeof(after), &after);
+  if (!CPU_EQUAL(&before, &after) && omp_get_proc_bind() == omp_proc_bind_false)
+    sched_setaffinity(0, sizeof(before), &before);
+  return count;
+}
+
 /// The thread count that OpenMP has if nobody has chosen one, or else 0. It comes from the cores of the thread that
 /// loads the library, which say nothing about those of other callers.
 const int kUnchosenCount =
-    std::getenv("OMP_NUM_THREADS") == nullptr && omp_get_max_threads() == coresOfCaller() ? coresOfCaller() : 0;
+    std::getenv("OMP_NUM_THREADS") == nullptr && openMpCount() == coresOfCaller() ? coresOfCaller() : 0;
 
 }  // namespace
 
@@ -51,7 +68,7 @@ int threads() {
   if (inForkedChild.load(std::memory_order_relaxed)) return 1;
   if (const int requested = requestedThreads.load(std::memory_order_relaxed); requested > 0) return requested;
   static const int kQuota = cgroupCpuLimit("/");
-  const int chosen = omp_get_max_threads();
+  const int chosen = openMpCount();
   return std::min({kQuota, coresOfCaller(), chosen == kUnchosenCount ? kMaxThreads : chosen});
 }
 
