@@ -11,6 +11,7 @@
 
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <chrono>
@@ -33,7 +34,7 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 /// How long a worker waits for the next job before it sleeps. Waking 15 of them doubles the time of a 16 MB call.
-constexpr auto kWorkerSpin = 4ms;
+constexpr auto kWorkerSpin = 1ms;
 /// How often a waiting worker offers its core to other threads. The scheduler then takes the core from it there, and
 /// not in the middle of a task that the caller would have to wait for.
 constexpr auto kYieldInterval = 2us;
@@ -69,13 +70,15 @@ class Workers {
   /// Opens a job to as many workers as it has shares for. There is one job at a time.
   void post(Job& job) {
     job_ = &job;
+    callerCore_.store(sched_getcpu(), std::memory_order_relaxed);
     entries_ += kOpen;
     announce(job.threads() - 1);
   }
 
   /// Lets no more workers into the job, and waits for those that are in it.
   void close() {
-    if ((entries_ -= kOpen) == 0 || spinUntil([&] { return entries_ == 0; }, kCallerSpin)) return;
+    entries_ -= kOpen;
+    if (entries_ == 0 || spinUntil([&] { return entries_ == 0; }, kCallerSpin)) return;
     while (const std::int32_t inside = entries_) entries_.wait(inside);
   }
 
@@ -115,6 +118,8 @@ class Workers {
     std::atomic<std::int32_t> asleep{0};
     /// The last job after which another thread has used its core.
     std::atomic<std::uint32_t> displacedAt{0};
+    /// Where it last ran, or -1 while it sleeps.
+    std::atomic<int> core{-1};
   };
 
   void announce(int helpers) {
@@ -140,6 +145,9 @@ class Workers {
     const DefaultFloatEnvironment environment;
     const Workspace hasScratch;
     for (Notice seen = awaitNotice(worker, {}); !ending_; seen = awaitNotice(worker, seen)) {
+      const int core = sched_getcpu();
+      workers_[worker].core.store(core, std::memory_order_relaxed);
+      if (core == callerCore_.load(std::memory_order_relaxed)) leaveSharedCore(worker);
       if (entries_.fetch_add(1) >= kOpen && worker + 1 < job_->threads()) job_->work(worker + 1, [] {});
       if (entries_.fetch_sub(1) == 1) entries_.notify_one();
     }
@@ -158,6 +166,7 @@ class Workers {
       if (spinUntil(isWanted, kYieldInterval)) return notice;
       if (notice.number - crowdedAt_.load() < kCrowdedJobs) break;
     }
+    workers_[worker].core = -1;
     std::atomic<std::int32_t>& asleep = workers_[worker].asleep;
     for (asleep = 1; !isWanted(); asleep = 1) asleep.wait(1);
     asleep = 0;
@@ -170,10 +179,30 @@ class Workers {
     const auto start = Clock::now();
     const Notice before = notice_;
     std::this_thread::yield();
-    if (Clock::now() - start <= kLongYield || entries_ != 0 || notice_.load() != before) return;
+    if (Clock::now() - start <= kLongYield || leaveSharedCore(worker) || entries_ != 0 || notice_.load() != before)
+      return;
     workers_[worker].displacedAt = before.number;
     const auto wasDisplaced = [&](const Worker& other) { return other.displacedAt == before.number; };
     if (std::ranges::count_if(workers_, wasDisplaced) > before.helpers / 4) crowdedAt_ = before.number;
+  }
+
+  /// If the caller or another worker has this core too, moves to one that the team does not use, and gives true. The
+  /// scheduler often starts or wakes a worker beside the caller, and may leave it there for a tenth of a second.
+  bool leaveSharedCore(int worker) {
+    cpu_set_t taken{};
+    CPU_SET(callerCore_, &taken);
+    for (const Worker& other : workers_) {
+      if (&other != &workers_[worker]) CPU_SET(other.core, &taken);  // which ignores -1
+    }
+    cpu_set_t allowed{};
+    if (!CPU_ISSET(sched_getcpu(), &taken) || sched_getaffinity(0, sizeof(allowed), &allowed) != 0) return false;
+    cpu_set_t unused{};
+    CPU_AND(&taken, &taken, &allowed);
+    CPU_XOR(&unused, &taken, &allowed);
+    if (CPU_COUNT(&unused) == 0 || sched_setaffinity(0, sizeof(unused), &unused) != 0) return false;
+    sched_setaffinity(0, sizeof(allowed), &allowed);
+    workers_[worker].core = sched_getcpu();
+    return true;
   }
 
   std::vector<Worker> workers_;
@@ -181,6 +210,7 @@ class Workers {
   std::condition_variable ended_;
   std::atomic<bool> ending_{false};
   alignas(kLineBytes) std::atomic<Notice> notice_;
+  std::atomic<int> callerCore_{-1};
   std::atomic<std::uint32_t> crowdedAt_{-kCrowdedJobs};
   /// kOpen while workers may enter the job, plus the number of those inside. It guards job_.
   alignas(kLineBytes) std::atomic<std::int32_t> entries_{0};
