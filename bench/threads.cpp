@@ -126,7 +126,9 @@ void busyCore() {
   const pid_t neighbour = fork();
   if (neighbour < 0) throw Error("cannot fork");
   if (neighbour == 0) {
-    for (const auto end = Clock::now() + 10s; Clock::now() < end;) continue;
+    const auto end = Clock::now() + 10s;
+    while (Clock::now() < end) {
+    }
     _exit(0);
   }
   printLatencies("one core taken", call);

@@ -13,6 +13,7 @@ import org.nd4j.linalg.api.ops.CustomOp;
 import org.nd4j.linalg.api.ops.impl.layers.convolution.MaxPooling2D;
 import org.nd4j.linalg.api.ops.impl.layers.convolution.config.Pooling2DConfig;
 import org.nd4j.linalg.factory.Nd4j;
+import tadpole.Tadpole;
 import tadpole.comparison.Engine;
 import tadpole.nd4j.OpCounts;
 
@@ -111,8 +112,8 @@ public final class UnderNd4j {
         Times[] ours = new Times[ROUNDS];
         Times[] stock = new Times[ROUNDS];
         for (int round = 0; round < ROUNDS; round++) {
-          stock[round] = time(Engine.STOCK, subject, neighbour, ROUND_NANOS);
-          ours[round] = time(Engine.TADPOLE, subject, neighbour, ROUND_NANOS);
+          stock[round] = timeRound(Engine.STOCK, subject, neighbour);
+          ours[round] = timeRound(Engine.TADPOLE, subject, neighbour);
         }
         Row row = new Row(workload.id(), medianOf(ours), medianOf(stock));
         System.out.printf(" | %6.2fx %9.2f %10.2f", row.lead(), row.ours.call, row.stock.call);
@@ -121,6 +122,17 @@ public final class UnderNd4j {
       System.out.println(remark);
     }
     return rows;
+  }
+
+  /**
+   * Each engine starts without tadpole's workers, beside which ND4J's threads would not spin, and
+   * gets time to start its own.
+   */
+  private static Times timeRound(Engine engine, Subject subject, Neighbour neighbour) {
+    Tadpole.setThreads(1);
+    Tadpole.setThreads(0);
+    time(engine, subject, neighbour, ROUND_NANOS / 4);
+    return time(engine, subject, neighbour, ROUND_NANOS);
   }
 
   /** Means over as many calls as fill the time. */
