@@ -22,7 +22,7 @@ class Chains : public OnEachBackend {
     return NDArray::of<double>(extents, values, {device()}).astype(type);
   }
   [[nodiscard]] NDArray empty(DataType type, const Extents& extents) const { return {type, extents, {device()}}; }
-  [[nodiscard]] NDArray of(const Extents& extents, List<float> values) const {
+  [[nodiscard]] NDArray of(const Extents& extents, const List<float>& values) const {
     return NDArray::of<float>(extents, values, {device()});
   }
 
