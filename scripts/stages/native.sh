@@ -33,8 +33,8 @@ stage_clang() {
   install_packages "${test_packages[@]}" clang-19
   if has_conda; then
     conda_env scripts/libraries.yml build/libraries
-    # That GoogleTest needs the newer libstdc++ beside it.
-    build clang -DCMAKE_PREFIX_PATH="$PWD/build/libraries" -DCMAKE_EXE_LINKER_FLAGS="-L$PWD/build/libraries/lib"
+    # That GoogleTest uses symbols of the newer libstdc++ beside it, which the loader finds and the linker does not.
+    build clang -DCMAKE_PREFIX_PATH="$PWD/build/libraries" -DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined
   else
     echo "Without micromamba, mamba or conda, this stage too uses the distribution's Boost and GoogleTest." >&2
     build clang
