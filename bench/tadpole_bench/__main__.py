@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from . import extras
+from . import against, extras
 from .cases import Timing, measure, print_summary, print_timing
 from .engine import Engine
 from .machine import Machine
@@ -14,7 +14,7 @@ from .pipelines import pipelines
 from .random_cases import random_cases
 from .scaling import scaling
 from .sweep import sweep
-from .workloads import workloads
+from .workloads import TABLE_OF_MODE, workloads
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -23,6 +23,7 @@ def parse_arguments() -> argparse.Namespace:
         "modes", nargs="+", choices=["workloads", "hard", "pipelines", "extras", "scaling", "sweep", "random"]
     )
     parser.add_argument("--build", type=Path, required=True, help="the folder of libtadpole.so")
+    parser.add_argument("--against", type=Path, help="the folder of another libtadpole.so, to time instead of peers")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--size", type=int, help="log2 of N; by default 25 on the CPU and 27 on a GPU")
     parser.add_argument("--only", default="", help="a regular expression that picks cases")
@@ -33,7 +34,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--count", type=int, default=200, help="how many random cases")
     parser.add_argument("--least", type=float, default=1e2, help="the fewest elements of a random case")
     parser.add_argument("--most", type=float, default=1e8, help="the most elements of a random or scaling case")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    if arguments.against and not set(arguments.modes) <= set(against.MODES):
+        parser.error(f"--against takes only the modes {', '.join(against.MODES)}")
+    arguments.size_is_given = arguments.size is not None
+    arguments.size = arguments.size or (27 if arguments.device == "cuda" else 25)
+    return arguments
 
 
 def report(timings: Iterable[Timing]) -> None:
@@ -59,20 +65,19 @@ def report_worst(timings: list[Timing], worst: int) -> None:
 
 def main() -> None:
     arguments = parse_arguments()
+    if arguments.against:
+        against.compare(arguments)
+        return
     torch.manual_seed(0)
     engine = Engine(arguments.build)
     machine = Machine(arguments.device, arguments.build)
-    n = 1 << (arguments.size or (27 if machine.on_gpu else 25))
+    n = 1 << arguments.size
     module = machine.array_module()
     print(machine.describe() + ("" if machine.on_gpu else f"; {engine.describe_cpu()}"))
     print(f"torch {torch.__version__}, {module.__name__} {module.__version__}; N = {n}; times in ms")
     options = {"peers": not arguments.no_peers, "compiled": arguments.compile}
-    if "workloads" in arguments.modes:
-        report(measure(case, engine, machine, **options) for case in workloads(n, machine, arguments.only))
-    if "hard" in arguments.modes:
-        report(
-            measure(case, engine, machine, **options) for case in workloads(n, machine, arguments.only, "hard_cases")
-        )
+    for mode in (mode for mode in arguments.modes if mode in TABLE_OF_MODE):
+        report(measure(case, engine, machine, **options) for case in workloads(n, machine, arguments.only, mode))
     if "scaling" in arguments.modes:
         scaling(
             engine,
@@ -88,7 +93,7 @@ def main() -> None:
         cases = random_cases(arguments.seed, arguments.count, machine, arguments.least, arguments.most)
         report_worst([measure(case, engine, machine, **options) for case in cases], arguments.worst)
     if "sweep" in arguments.modes:
-        sweep(engine, machine, n if arguments.size else n // 8, arguments.only, arguments.worst)
+        sweep(engine, machine, n if arguments.size_is_given else n // 8, arguments.only, arguments.worst)
 
 
 if __name__ == "__main__":

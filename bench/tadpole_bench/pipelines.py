@@ -175,6 +175,10 @@ def topology(n: int, machine: Machine, chain: ChainBuilder) -> Pipeline:
 PIPELINES = (adam, image, standardise, softmax_loss, face_match, masked_pool, cg_update, topology)
 
 
+def chosen_pipelines(only: str) -> list[Callable[[int, Machine, ChainBuilder], Pipeline]]:
+    return [make for make in PIPELINES if re.search(only, make.__name__)]
+
+
 def first_seconds(machine: Machine, make: Callable[[], Run]) -> tuple[Run, float]:
     """Gives what `make` returns, and the time to make it and to run it once."""
     machine.wait()
@@ -194,9 +198,7 @@ def compile_pipeline(pipeline: Pipeline) -> Run:
 
 
 def pipelines(engine: Engine, machine: Machine, n: int, only: str, *, peers: bool, compiled: bool) -> Iterator[Timing]:
-    for make in PIPELINES:
-        if not re.search(only, make.__name__):
-            continue
+    for make in chosen_pipelines(only):
         chain = ChainBuilder(engine)
         pipeline = make(n, machine, chain)
         expected = pipeline.definition(*map(widened, pipeline.inputs))

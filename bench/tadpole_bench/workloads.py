@@ -13,6 +13,7 @@ from .engine import TYPES, Request
 from .machine import Machine
 
 TABLES = Path(__file__).parent.parent
+TABLE_OF_MODE = {"workloads": "workloads.tsv", "hard": "hard_cases.tsv"}
 REDUCTIONS = ("reduce", "index_reduce", "summary_stats")
 
 
@@ -35,8 +36,8 @@ def make_case(row: dict[str, str], n: int, machine: Machine) -> Case:
     return Case(row["id"], row["group"], Request(row["family"], row["op"], inputs, outputs, dimensions, params))
 
 
-def workloads(n: int, machine: Machine, only: str, name: str = "workloads") -> Iterator[Case]:
-    with (TABLES / f"{name}.tsv").open(newline="") as table:
+def workloads(n: int, machine: Machine, only: str, mode: str = "workloads") -> Iterator[Case]:
+    with (TABLES / TABLE_OF_MODE[mode]).open(newline="") as table:
         for row in csv.DictReader(table, delimiter="\t"):
             if re.search(only, f"{row['id']} {row['group']} {row['family']}"):
                 yield make_case(row, n, machine)
