@@ -163,9 +163,7 @@ bool replaces(mode_t fileMode, mode_t folderMode, std::int64_t length) {
 }
 
 bool followsPermissions() {
-  constexpr uid_t kUnusedUser = 54321;  // root may write anything
-  if (getuid() == 0 && setuid(kUnusedUser) != 0) return false;
-  return !replaces(0444, 0700, 3) && replaces(0644, 0500, 3) && replaces(0644, 0500, 1000);
+  return giveUpRoot() && !replaces(0444, 0700, 3) && replaces(0644, 0500, 3) && replaces(0644, 0500, 1000);
 }
 
 TEST(Npy, OnlyTheFilesOwnPermissionDecides) { EXPECT_IN_FRESH_PROCESS(followsPermissions()); }

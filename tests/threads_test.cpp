@@ -132,9 +132,8 @@ bool workersEnd() {
 TEST(Threads, IdleWorkersEndAndComeBack) { EXPECT_IN_FRESH_PROCESS(workersEnd()); }
 
 bool worksUnderALimitOnProcesses() {
-  constexpr uid_t kUnusedUser = 54321;  // root has no such limit
   const rlimit few{8, 8};
-  if (setrlimit(RLIMIT_NPROC, &few) != 0 || (getuid() == 0 && setuid(kUnusedUser) != 0)) return false;
+  if (setrlimit(RLIMIT_NPROC, &few) != 0 || !giveUpRoot()) return false;
   tadpole_set_threads(16);
   bool right = true;
   for (int round = 0; round < 30; ++round) right &= sumsRight(kLarge);

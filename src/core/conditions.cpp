@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/status.hpp"
+#include "core/types.hpp"
 #include "helpers/convert.hpp"
 #include "helpers/dispatch.hpp"
 #include "ops/condition.hpp"
@@ -130,9 +131,7 @@ void storePairTest(Test test, double eps, Constants& constants) {
 }  // namespace
 
 void Params::storeCondition(double eps, double mode) const {
-  double comparand = values_.empty() ? 0 : values_[0];
-  BUILD_SINGLE_SELECTOR(computeType_, T, TADPOLE_HALF_TYPES TADPOLE_REAL_TYPES,
-                        comparand = convert<double>(convert<T>(comparand)));
+  const double comparand = values_.empty() ? 0 : core::Scalar(DataType::DOUBLE, values_.data()).roundedTo(computeType_);
   const Test test = testOf(mode);
   const Region region = regionOf(test, comparand, eps);
   const bool forNan = (test.outcomes & Pair::kUnordered) != 0;

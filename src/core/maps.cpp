@@ -1,4 +1,6 @@
 // The rules of the map families.
+#include <optional>
+
 #include "core/families.hpp"
 #include "core/layout.hpp"
 #include "core/overlap.hpp"
@@ -79,8 +81,10 @@ bool leavesTypeOfX(const Call& call) {
 /// A 16-bit x computes in FLOAT32, where it would never equal a y such as 0.3 that it was filled with.
 bool comparesY(const Call& call) { return call.family() == Family::ScalarBool || call.op().spec->comparesY; }
 
-Operand hostScalar(const Array& y, Reading reading, DataType kernelType) {
+/// The one element of y, as a constant. An op that compares with it sees it rounded to `comparedAs`.
+Operand hostScalar(const Array& y, Reading reading, std::optional<DataType> comparedAs, DataType kernelType) {
   const Scalar value(y.type, y.data);
+  if (comparedAs) return constantOf(value.roundedTo(*comparedAs), kernelType);
   if (!isCount(reading)) return value.asConstant(kernelType);
   std::int64_t count = value.asConstant(isFloat(y.type) ? DataType::INT64 : DataType::UINT64).origin;
   if (reading == Reading::ShiftCount) count = ops::readShiftCount(count);
@@ -185,16 +189,17 @@ void execScalar(const Call& call) {
   const AxisSet tad = tadAxes(call.dimensions(), call.x().rank);
 
   const bool constant = single && y.device == 0 && !awaited;
-  const bool rounds = single && isHalf(computeType) && y.type != computeType && comparesY(call);
-  Operand second = constant ? hostScalar(y, call.op().spec->y, plan.step.type) : y.operand();
-  if (rounds) {
-    second = constant ? constantOf(Scalar(y.type, y.data).roundedTo(computeType), plan.step.type)
-                      : denseCopy(y, computeType, device);
-  }
+  std::optional<DataType> comparedAs;
+  if (single && isHalf(computeType) && y.type != computeType && comparesY(call)) comparedAs = computeType;
+  const Operand second = constant ? hostScalar(y, call.op().spec->y, comparedAs, plan.step.type) : Operand{};
   if (constant && tryDense(call, plan.step, &second)) return;
 
   setOperands(call, plan);
-  if (constant || rounds) plan.operands[1] = second;
+  if (constant) {
+    plan.operands[1] = second;
+  } else if (comparedAs) {
+    plan.operands[1] = denseCopy(y, *comparedAs, device);
+  }
   spanArray(plan.axes, call.x());
   lay(plan.axes, 0, call.x());
   lay(plan.axes, 2, call.z());

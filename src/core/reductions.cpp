@@ -27,20 +27,23 @@ struct Space {
 bool selects(Family family) { return family == Family::IndexReduce || family == Family::IsMax; }
 bool mapsTad(const Call& call) { return call.family() == Family::IsMax || call.op().hasEpilogue; }
 
+/// Whether an op subtracts integers that FLOAT32 would round, and so lose their differences.
+bool subtractsWideIntegers(const Call& call) {
+  const Family family = call.family();
+  if (family != Family::SummaryStats && family != Family::Reduce3 && family != Family::Softmax) return false;
+  const auto isWide = [](const Array& input) { return sizeOf(input.type) >= 4; };
+  return isFloat(call.z().type) && std::ranges::none_of(call.inputs(), isFloat, &Array::type) &&
+         std::ranges::any_of(call.inputs(), isWide);
+}
+
 DataType computeTypeOf(const Call& call) {
   const Family family = call.family();
   if (family == Family::ReduceFloat || family == Family::Reduce3 || family == Family::SummaryStats) {
     requireFloat(call.z());
   }
+  if (subtractsWideIntegers(call)) return DataType::DOUBLE;
   Promotion promotion;
   for (const Array& input : call.inputs()) promotion.add(input.type);
-  // These ops subtract their elements, and FLOAT32 would already have rounded away the differences of large integers.
-  const bool subtracts = family == Family::SummaryStats || family == Family::Reduce3 || family == Family::Softmax;
-  const auto isWideInteger = [](const Array& input) { return isInteger(input.type) && sizeOf(input.type) >= 4; };
-  const auto isFloatArray = [](const Array& input) { return isFloat(input.type); };
-  if (subtracts && isFloat(call.z().type) && std::ranges::any_of(call.inputs(), isWideInteger) &&
-      std::ranges::none_of(call.inputs(), isFloatArray))
-    return DataType::DOUBLE;
   if (!selects(family) && family != Family::ReduceBool && family != Family::ReduceLong) promotion.add(call.z().type);
   return promotion.type();
 }

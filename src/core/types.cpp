@@ -40,6 +40,12 @@ std::int64_t bitsIn(From value, DataType kernelType) {
   return 0;
 }
 
+template <class From>
+double roundTo(From value, DataType type) {
+  BUILD_SINGLE_SELECTOR(type, T, TADPOLE_HALF_TYPES TADPOLE_REAL_TYPES, return convert<double>(convert<T>(value)));
+  return convert<double>(value);
+}
+
 }  // namespace
 
 bool Scalar::fits(DataType type) const {
@@ -53,12 +59,8 @@ loops::Operand Scalar::asConstant(DataType kernelType) const {
   return loops::Operand::generated(loops::Source::Constant, kernelType, bits);
 }
 
-double Scalar::roundedTo(DataType halfType) const {
-  const auto round = [halfType](auto value) {
-    return halfType == DataType::HALF ? convert<double>(convert<float16>(value))
-                                      : convert<double>(convert<bfloat16>(value));
-  };
-  BUILD_SINGLE_SELECTOR(type_, From, TADPOLE_COMMON_TYPES, return round(read<From>(data_)));
+double Scalar::roundedTo(DataType type) const {
+  BUILD_SINGLE_SELECTOR(type_, From, TADPOLE_COMMON_TYPES, return roundTo(read<From>(data_), type));
   return 0;
 }
 

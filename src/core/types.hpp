@@ -32,8 +32,8 @@ class Scalar {
   [[nodiscard]] bool fits(DataType type) const;
   /// The value as an operand that is the same everywhere, converted as Assign does to a kernel type.
   [[nodiscard]] loops::Operand asConstant(DataType kernelType) const;
-  /// The value, rounded to a 16-bit float type.
-  [[nodiscard]] double roundedTo(DataType halfType) const;
+  /// The value, rounded to `type` if that is a float type.
+  [[nodiscard]] double roundedTo(DataType type) const;
 
  private:
   DataType type_;

@@ -13,6 +13,12 @@
 
 namespace tadpole::test {
 
+/// Makes this process an ordinary user's, since root is above permissions and limits. False if it cannot.
+inline bool giveUpRoot() {
+  constexpr uid_t kUnusedUser = 54321;
+  return getuid() != 0 || setuid(kUnusedUser) == 0;
+}
+
 /// This process's memory, in bytes.
 struct Footprint {
   Footprint() {
