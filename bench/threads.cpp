@@ -120,6 +120,12 @@ void printLatencies(const char* setting, const Run& call) {
               tail / median, 2e6 / static_cast<double>(times.size()));
 }
 
+void endWorkers() {
+  check(tadpole_set_threads(1));
+  check(tadpole_set_threads(0));
+  std::this_thread::sleep_for(20ms);
+}
+
 void busyCore() {
   const Run call = scalarAdd(4'000'000);
   printLatencies("idle machine", call);
@@ -149,6 +155,20 @@ void afterPauses() {
   }
 }
 
+void teamStart() {
+  const Run call = scalarAdd(32'000'000);
+  std::vector<double> first;
+  std::vector<double> later;
+  for (int round = 0; round < kRounds; ++round) {
+    endWorkers();
+    first.push_back(microsecondsOf(call));
+    call();
+    later.push_back(microsecondsOf(call));
+  }
+  std::printf("128 MB: %.0f us in a call that starts the workers, %.0f us later\n", quantile(first, 0.5),
+              quantile(later, 0.5));
+}
+
 void besideOpenMp() {
   for (const std::int64_t length : {200'000, 4'000'000, 32'000'000}) {
     std::vector<float> values(length);
@@ -167,10 +187,8 @@ void besideOpenMp() {
       std::ranges::generate(times, [&] { return microsecondsOf(run, repeats); });
       return quantile(times, 0.5);
     };
-    check(tadpole_set_threads(1));  // ends the workers
-    std::this_thread::sleep_for(20ms);
+    endWorkers();
     const double ofLoop = medianOf(hostLoop);
-    check(tadpole_set_threads(0));
     std::this_thread::sleep_for(50ms);  // the host's threads stop spinning
     const double ofCall = medianOf(call);
     const double inTurn = medianOf(both);
@@ -182,11 +200,9 @@ void besideOpenMp() {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const std::pair<std::string_view, void (*)()> cases[] = {{"mixed_sizes", mixedSizes},
-                                                           {"busy_core", busyCore},
-                                                           {"after_pauses", afterPauses},
-                                                           {"many_callers", manyCallers},
-                                                           {"beside_openmp", besideOpenMp}};
+  const std::pair<std::string_view, void (*)()> cases[] = {
+      {"mixed_sizes", mixedSizes}, {"busy_core", busyCore},       {"after_pauses", afterPauses},
+      {"team_start", teamStart},   {"many_callers", manyCallers}, {"beside_openmp", besideOpenMp}};
   std::printf("%d threads\n", tadpole_get_threads());
   for (const auto& [name, run] : cases) {
     if (argc < 2 || name.find(argv[1]) != std::string_view::npos) run();

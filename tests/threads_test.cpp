@@ -91,7 +91,7 @@ bool callersShareOneTeam() {
   const auto threads = std::ssize(threadIds());
   counted.count_down();
   // A team that is just starting tries out a few more threads than it keeps.
-  return right && threads <= 1 + kCallers + (2 * kTeam);
+  return right && threads <= 1 + kCallers + (2 * kTeam) + 1;
 }
 
 TEST(Threads, ManyCallersShareOneTeam) { EXPECT_IN_FRESH_PROCESS(callersShareOneTeam()); }
@@ -111,10 +111,25 @@ bool worksWithoutItsWorkers() {
 
 TEST(Threads, ACallDoesNotWaitForAWorkerThatHasNoCore) { EXPECT_IN_FRESH_PROCESS(worksWithoutItsWorkers()); }
 
+/// The team's first thread begins on another core than the caller's, and must not pass that limit on.
+bool workersMayUseEveryCore() {
+  const ThreadIds workers = startWorkers(3);
+  // A worker narrows its own mask for a moment when it moves, but not while it sleeps.
+  std::this_thread::sleep_for(200ms);
+  cpu_set_t ofCaller{};
+  sched_getaffinity(0, sizeof(ofCaller), &ofCaller);
+  return std::ranges::all_of(workers, [&](pid_t worker) {
+    cpu_set_t own{};
+    return sched_getaffinity(worker, sizeof(own), &own) == 0 && CPU_EQUAL(&own, &ofCaller);
+  });
+}
+
+TEST(Threads, WorkersMayUseEveryCoreOfTheirCaller) { EXPECT_IN_FRESH_PROCESS(workersMayUseEveryCore()); }
+
 bool hasNoTeam() {
 #ifdef KMP_VERSION_MAJOR
   // LLVM's runtime keeps the threads of a team that has ended, asleep, for the next one.
-  return threadIds().size() == 1 + threadIds("tadpole").size();
+  return threadIds().size() == 1 + threadIds("tadpole").size() + threadIds("tadpole-spare").size();
 #else
   return threadIds().size() == 1;
 #endif

@@ -5,6 +5,7 @@ turns in short rounds, so that a change in the machine's speed reaches both.
 """
 
 import multiprocessing
+import os
 import statistics
 import time
 from argparse import Namespace
@@ -81,6 +82,8 @@ def compare_cases(this: Connection, other: Connection) -> Iterator[tuple[float, 
 
 
 def compare(arguments: Namespace) -> None:
+    # The threads of LLVM's OpenMP, which conda's PyTorch brings, would otherwise spin through the other's round.
+    os.environ["KMP_BLOCKTIME"] = "1"
     this, other = start(arguments.build, arguments), start(arguments.against, arguments)
     for mode in arguments.modes:
         if gains := list(compare_cases(this, other)):

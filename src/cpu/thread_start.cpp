@@ -1,6 +1,7 @@
 #include "cpu/thread_start.hpp"
 
 #include <pthread.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,8 +9,11 @@
 #include <csignal>
 #include <cstdlib>
 #include <latch>
+#include <memory>
 #include <string_view>
 #include <thread>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 namespace tadpole::cpu {
@@ -52,18 +56,47 @@ struct Probe {
   }
 };
 
-}  // namespace
+/// What a new thread runs, and the cores that it may use once it has begun.
+struct Launch {
+  std::function<void()> body;
+  cpu_set_t allowed{};
 
-bool startThreadWithoutSignals(void* (*body)(void*), void* argument) {
+  static void* run(void* argument) {
+    const std::unique_ptr<Launch> launch(static_cast<Launch*>(argument));
+    sched_setaffinity(0, sizeof(launch->allowed), &launch->allowed);
+    launch->body();
+    return nullptr;
+  }
+};
+
+/// In a virtual machine, Linux often queues a new thread behind its busy parent while other cores idle. A team that
+/// began there took 4 to 8 ms to join in the work.
+void beginOnAnotherCore(ThreadAttributes& attributes, cpu_set_t allowed) {
+  CPU_CLR(sched_getcpu(), &allowed);
+  if (CPU_COUNT(&allowed) > 0) pthread_attr_setaffinity_np(attributes.get(), sizeof(allowed), &allowed);
+}
+
+bool blockSignals(ThreadAttributes& attributes) {
   sigset_t blocked;
   sigfillset(&blocked);
   // A fault goes to the thread that has caused it, and if it were blocked it would bypass the host's handler.
   for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
+  return pthread_attr_setsigmask_np(attributes.get(), &blocked) == 0;
+}
+
+}  // namespace
+
+bool startBackgroundThread(std::function<void()> body) {
+  auto launch = std::make_unique<Launch>(Launch{std::move(body)});
+  sched_getaffinity(0, sizeof(launch->allowed), &launch->allowed);
   ThreadAttributes attributes;
   pthread_attr_setdetachstate(attributes.get(), PTHREAD_CREATE_DETACHED);
+  beginOnAnotherCore(attributes, launch->allowed);
   pthread_t thread{};
-  return pthread_attr_setsigmask_np(attributes.get(), &blocked) == 0 &&
-         pthread_create(&thread, attributes.get(), body, argument) == 0;
+  if (!blockSignals(attributes) || pthread_create(&thread, attributes.get(), Launch::run, launch.get()) != 0)
+    return false;
+  std::ignore = launch.release();
+  return true;
 }
 
 int countStartableThreads(int wanted) {

@@ -86,21 +86,31 @@ class Workers {
   void end() {
     const std::lock_guard lock(mutex_);
     ending_ = true;
-    ended_.notify_one();
+    ended_.notify_all();
   }
 
   /// The life of the owner's thread. `tryLeave` takes an idle team out of service, unless a caller holds it.
   template <class TryLeave>
   void own(TryLeave tryLeave) {
-    int startable = 0;
+    // libgomp's threads spin while a team starts, unless it has more threads than the process has cores. Spinning, they
+    // keep a new thread from its core for milliseconds. So a spare thread, which only sleeps, makes the team one
+    // larger.
+    const int spares = omp_get_proc_bind() == omp_proc_bind_false ? 1 : 0;
+    int workers = 0;
     try {
-      startable = countStartableThreads(size());
+      workers = countStartableThreads(size() + spares) - spares;
     } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the callers work alone.
     }
-    if (startable == 0) return supervise(tryLeave);
-    // The owner takes no tasks: under OMP_PROC_BIND it shares its core with the host's first thread.
-#pragma omp parallel num_threads(startable + 1)
-    omp_get_thread_num() == 0 ? supervise(tryLeave) : serve(omp_get_thread_num() - 1);
+    if (workers <= 0) return supervise(tryLeave);
+#pragma omp parallel num_threads(1 + workers + spares)
+    if (const int thread = omp_get_thread_num(); thread == 0) {
+      // The owner takes no tasks: under OMP_PROC_BIND it shares its core with the host's first thread.
+      supervise(tryLeave);
+    } else if (thread <= workers) {
+      serve(thread - 1);
+    } else {
+      sleepUntilEnd();
+    }
   }
 
  private:
@@ -138,6 +148,12 @@ class Workers {
       if (notice_.load() == seen) tryLeave();
     }
     announce(size());
+  }
+
+  void sleepUntilEnd() {
+    pthread_setname_np(pthread_self(), "tadpole-spare");
+    std::unique_lock lock(mutex_);
+    ended_.wait(lock, [&] { return ending_.load(); });
   }
 
   void serve(int worker) try {
@@ -226,12 +242,10 @@ void endTeam() {
   if (team) std::exchange(team, nullptr)->end();
 }
 
-void* ownTeam(void* argument) {
-  const std::unique_ptr<std::shared_ptr<Workers>> own(static_cast<std::shared_ptr<Workers>*>(argument));
-  (*own)->own([&] {
-    if (const std::unique_lock lock(lead, std::try_to_lock); lock && team == *own) endTeam();
+void ownTeam(const std::shared_ptr<Workers>& own) {
+  own->own([&] {
+    if (const std::unique_lock lock(lead, std::try_to_lock); lock && team == own) endTeam();
   });
-  return nullptr;
 }
 
 /// False if there is no team of at least this size, and none can be started.
@@ -240,9 +254,7 @@ bool ensureTeam(int size) try {
     return true;
   endTeam();
   const auto fresh = std::make_shared<Workers>(size);
-  auto forOwner = std::make_unique<std::shared_ptr<Workers>>(fresh);
-  if (!startThreadWithoutSignals(ownTeam, forOwner.get())) return false;
-  std::ignore = forOwner.release();
+  if (!startBackgroundThread([fresh] { ownTeam(fresh); })) return false;
   team = fresh;
   return true;
 } catch (const std::bad_alloc&) {

@@ -26,6 +26,9 @@ public final class UnderNd4j {
   private static final long ROUND_NANOS = 8_000_000;
   private static final long WARM_UP_NANOS = 60_000_000;
 
+  /** Long enough for ND4J's threads to stop spinning after its last round. */
+  private static final long SETTLE_NANOS = 15_000_000;
+
   /** Long enough for OpenBLAS's threads to stop spinning. */
   private static final long REST_MILLIS = 160;
 
@@ -131,7 +134,7 @@ public final class UnderNd4j {
   private static Times timeRound(Engine engine, Subject subject, Neighbour neighbour) {
     Tadpole.setThreads(1);
     Tadpole.setThreads(0);
-    time(engine, subject, neighbour, ROUND_NANOS / 4);
+    time(engine, subject, neighbour, SETTLE_NANOS);
     return time(engine, subject, neighbour, ROUND_NANOS);
   }
 
