@@ -1,7 +1,6 @@
 package tadpole.bench;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import org.nd4j.linalg.factory.Nd4j;
 import tadpole.NDArray;
 
@@ -28,19 +27,10 @@ public final class StartUp {
   }
 
   static double medianMillis(String library) throws IOException, InterruptedException {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     double[] millis = new double[RUNS];
     for (int run = 0; run < RUNS; run++) {
       long start = System.nanoTime();
-      if (new ProcessBuilder(
-                  java,
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  StartUp.class.getName(),
-                  library)
-              .start()
-              .waitFor()
-          != 0) {
+      if (OtherJvm.start(StartUp.class, library).waitFor() != 0) {
         throw new IllegalStateException(library + " did not start");
       }
       millis[run] = (System.nanoTime() - start) / 1e6;
