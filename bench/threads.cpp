@@ -189,11 +189,16 @@ void besideOpenMp() {
     };
     endWorkers();
     const double ofLoop = medianOf(hostLoop);
+    check(tadpole_use_host_team(1));
+    const double onHostTeam = medianOf(both);
+    check(tadpole_use_host_team(0));
     std::this_thread::sleep_for(50ms);  // the host's threads stop spinning
     const double ofCall = medianOf(call);
     const double inTurn = medianOf(both);
-    std::printf("%.1f MB: an OpenMP loop %.0f us, a call %.0f us, both in turn %.0f us, the loop afterwards %.0f us\n",
-                4e-6 * static_cast<double>(length), ofLoop, ofCall, inTurn, medianOf(hostLoop));
+    std::printf(
+        "%.1f MB: an OpenMP loop %.0f us, a call %.0f us, both in turn %.0f us (%.0f on the host's team), the loop "
+        "afterwards %.0f us\n",
+        4e-6 * static_cast<double>(length), ofLoop, ofCall, inTurn, onHostTeam, medianOf(hostLoop));
   }
 }
 

@@ -230,6 +230,10 @@ TADPOLE_API int32_t tadpole_describe_op(int32_t row, tadpole_op_info* info);
 TADPOLE_API int32_t tadpole_set_threads(int32_t count);
 TADPOLE_API int32_t tadpole_get_threads(void);
 
+/* With 1, the calling thread's CPU calls run on its own OpenMP team, which is quicker between that thread's parallel
+ * loops. Like those loops, a call then waits for a thread that has no core. 0 restores tadpole's workers. */
+TADPOLE_API int32_t tadpole_use_host_team(int32_t uses);
+
 /* Chooses the CPU kernels, for the whole process: "baseline", "avx2" or "avx512". Fails if this processor lacks them.
  * Null restores the default, which is the environment variable TADPOLE_ISA or else the best that the processor has. */
 TADPOLE_API int32_t tadpole_set_isa(const char* name);

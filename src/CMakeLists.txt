@@ -27,7 +27,7 @@ add_library(tadpole_objects OBJECT
   core/chain/run.cpp
   core/chain/schedule.cpp cpu/fused_loop.cpp cpu/stages.cpp
   cpu/batch.cpp cpu/dense_loop.cpp cpu/isa_choice.cpp cpu/map_loop.cpp cpu/marks.cpp cpu/memory.cpp cpu/panels.cpp cpu/reduce_loop.cpp cpu/run.cpp
-  cpu/thread_start.cpp cpu/threads.cpp cpu/workers.cpp cpu/workspace.cpp)
+  cpu/host_team.cpp cpu/thread_start.cpp cpu/threads.cpp cpu/workers.cpp cpu/workspace.cpp)
 target_link_libraries(tadpole_objects PRIVATE tadpole_settings)
 
 # The whole engine, for each shared library that holds it.

@@ -179,6 +179,8 @@ contains
     call ok(tadpole_free(data, 0, c_null_ptr))
     call ok(tadpole_trim_memory())
 
+    if (tadpole_use_host_team(2) /= TADPOLE_INVALID_ARGUMENT) error stop 'use_host_team'
+    call ok(tadpole_use_host_team(0))
     call ok(tadpole_set_threads(3))
     if (tadpole_get_threads() /= 3) error stop 'get_threads'
     if (tadpole_shared_stream(tadpole_cuda_device_count() + 1, 0, data) /= TADPOLE_DEVICE_ERROR) error stop 'streams'

@@ -102,7 +102,7 @@ TEST(Guest, WorksInsideTheHostsParallelRegion) {
 }
 
 #ifdef __x86_64__
-TEST(Guest, IgnoresAndKeepsTheHostsFloatSettings) {
+void expectFloatSettingsIgnoredAndKept() {
   // Flush to zero, subnormals as zero, rounding up, and traps on invalid operations and division by zero.
   constexpr unsigned kHostile = 0x8040 | 0x4000 | (0x1f80 & ~0x280U);
   constexpr int kTeam = 3;
@@ -126,6 +126,14 @@ TEST(Guest, IgnoresAndKeepsTheHostsFloatSettings) {
   for (std::size_t k = 0; k < values.size(); k += 4) {
     ASSERT_TRUE(agree({values[k], values[k + 1], values[k + 2], values[k + 3]}, {0x1p-141F, 0.04F, kNan, kInf}));
   }
+}
+
+TEST(Guest, IgnoresAndKeepsTheHostsFloatSettings) { expectFloatSettingsIgnoredAndKept(); }
+
+TEST(Guest, IgnoresAndKeepsTheFloatSettingsOfTheHostsTeam) {
+  tadpole_use_host_team(1);
+  expectFloatSettingsIgnoredAndKept();
+  tadpole_use_host_team(0);
 }
 #endif
 

@@ -173,6 +173,58 @@ bool childUsesOpenMp() {
 
 TEST(Threads, AForkedChildCanUseOpenMp) { EXPECT_IN_FRESH_PROCESS(childUsesOpenMp()); }
 
+bool hostTeamServesEverySize() {
+  alarm(kPatience);
+  omp_set_num_threads(6);
+  tadpole_set_threads(6);
+  tadpole_use_host_team(1);
+  bool right = sumsRight(kLarge);
+  const ThreadIds team = threadIds();
+  for (int round = 0; round < 20; ++round) right &= sumsRight(200'000) && sumsRight(kLarge);
+  if (!right || team.size() != 6 || threadIds() != team || !threadIds("tadpole").empty()) return false;
+  // The choice is this thread's alone, so another one's calls start the workers.
+  std::jthread([] { startWorkers(3); }).join();
+  return tadpole_use_host_team(2) == TADPOLE_INVALID_ARGUMENT;
+}
+
+TEST(Threads, TheHostsTeamServesCallsOfEverySize) { EXPECT_IN_FRESH_PROCESS(hostTeamServesEverySize()); }
+
+bool hostTeamEndsTheWorkers() {
+  omp_set_num_threads(2);
+  const ThreadIds workers = startWorkers(3);
+  std::this_thread::sleep_for(50ms);
+  tadpole_use_host_team(1);
+  if (!sumsRight(kLarge)) return false;
+  tadpole_use_host_team(0);
+  // The next team is a new one, although the first has not been idle for long enough to end by itself.
+  await([&] { return sumsRight(kLarge) && threadIds("tadpole") != workers; });
+  return true;
+}
+
+TEST(Threads, ACallOnTheHostsTeamEndsUnusedWorkers) {
+#ifdef KMP_VERSION_MAJOR
+  GTEST_SKIP() << "LLVM's runtime gives the next team the same threads";
+#endif
+  EXPECT_IN_FRESH_PROCESS(hostTeamEndsTheWorkers());
+}
+
+bool childOfHostTeamWorks() {
+  alarm(kPatience);
+  omp_set_num_threads(3);
+  tadpole_set_threads(3);
+  tadpole_use_host_team(1);
+  if (!sumsRight(kLarge)) return false;
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(10);
+    _exit(sumsRight(kLarge) ? 0 : 1);
+  }
+  int status = -1;
+  return waitpid(child, &status, 0) == child && status == 0;
+}
+
+TEST(Threads, AForkedChildDoesNotWaitForTheHostsTeam) { EXPECT_IN_FRESH_PROCESS(childOfHostTeamWorks()); }
+
 bool pinningAffectsOnlyItsThread(int usual) {
   int ofPinned = 0;
   std::jthread([&] {

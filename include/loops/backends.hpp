@@ -19,6 +19,8 @@ void accumulateInPlace(double* values, std::int64_t count);
 /// 0 restores the default.
 void setThreads(int count);
 int threads();
+/// Whether the calling thread's calls run on its own OpenMP team, and not with tadpole's workers.
+void useHostTeam(bool uses);
 /// Null restores the default.
 void setIsa(const char* name);
 const char* isa();

@@ -24,6 +24,13 @@ int32_t tadpole_set_threads(int32_t count) {
   });
 }
 
+int32_t tadpole_use_host_team(int32_t uses) {
+  return guarded("tadpole_use_host_team", [&] {
+    if (uses != 0 && uses != 1) fail("the argument must be 0 or 1, not ", uses);
+    cpu::useHostTeam(uses == 1);
+  });
+}
+
 int32_t tadpole_get_threads() {
   int32_t count = 1;
   guarded("tadpole_get_threads", [&] { count = cpu::threads(); });

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "cpu/cgroup.hpp"
+#include "cpu/host_team.hpp"
 #include "cpu/workers.hpp"
 #include "loops/backends.hpp"
 
@@ -20,6 +21,7 @@ namespace {
 constexpr int kMaxThreads = 1024;
 
 std::atomic<int> requestedThreads{0};
+thread_local bool usesHostTeam = false;
 /// The calls under way that are large enough for threads. It has a cache line of its own, since every such call writes
 /// it.
 alignas(kLineBytes) std::atomic<int> largeCalls{0};
@@ -64,6 +66,8 @@ void setThreads(int count) {
   if (count > 0 && !inForkedChild) endWorkersBeyond(count);
 }
 
+void useHostTeam(bool uses) { usesHostTeam = uses; }
+
 int threads() {
   if (inForkedChild.load(std::memory_order_relaxed)) return 1;
   if (const int requested = requestedThreads.load(std::memory_order_relaxed); requested > 0) return requested;
@@ -97,7 +101,9 @@ bool outgrowsCache(std::int64_t bytes) {
 
 void runOnTeam(Team team, std::int64_t tasks, void (*run)(const void*, std::int64_t), const void* context) {
   Job job(static_cast<int>(std::min<std::int64_t>(team.threads, tasks)), tasks, run, context);
-  runWithWorkers(job, team.maxThreads);
+  if (!usesHostTeam) return runWithWorkers(job, team.maxThreads);
+  endUnusedWorkers();
+  runOnHostTeam(job);
 }
 
 }  // namespace tadpole::cpu

@@ -48,6 +48,8 @@ constexpr auto kCallerSpin = 500us;
 /// The team ends after this long without a job, or up to twice as long. While a process has more OpenMP threads than
 /// cores, libgomp lets none of them spin. That keeps the host's from starving ours, but slows the host's short loops.
 constexpr auto kIdleLife = 1s;
+/// The same while calls run on a host's team. Starting a team takes about a millisecond, which is little beside this.
+constexpr auto kIdleLifeBesideHost = 20ms;
 
 /// Gives whether `isDone` has come true within `patience`.
 template <class Condition>
@@ -237,6 +239,8 @@ class Workers {
 std::mutex lead;
 /// Never destroyed, since other threads may call while the process exits.
 auto& team = *new std::shared_ptr<Workers>;
+/// When the team last finished a job. Guarded by `lead`.
+Clock::time_point lastJob;
 
 void endTeam() {
   if (team) std::exchange(team, nullptr)->end();
@@ -273,12 +277,20 @@ void runWithWorkers(Job& job, int maxThreads) {
     posted = lock.try_lock() && ensureTeam(maxThreads - 1);
     if (posted) team->post(job);
   });
-  if (posted) team->close();
+  if (posted) {
+    team->close();
+    lastJob = Clock::now();
+  }
   job.rethrowFailure();
 }
 
 void endWorkersBeyond(int maxThreads) {
   if (const std::unique_lock lock(lead, std::try_to_lock); lock && team && team->size() >= maxThreads) endTeam();
+}
+
+void endUnusedWorkers() {
+  const std::unique_lock lock(lead, std::try_to_lock);
+  if (lock && team && Clock::now() - lastJob > kIdleLifeBesideHost) endTeam();
 }
 
 }  // namespace tadpole::cpu

@@ -12,4 +12,7 @@ void runWithWorkers(Job& job, int maxThreads);
 /// Ends the team if it has more workers than calls of `maxThreads` threads need, unless a call is using it.
 void endWorkersBeyond(int maxThreads);
 
+/// Ends the team unless it has had a job very lately, so that libgomp lets the host's threads spin again.
+void endUnusedWorkers();
+
 }  // namespace tadpole::cpu

@@ -27,6 +27,18 @@ class OneThread {
   int before_ = omp_get_max_threads();
 };
 
+/// While it lives, this thread's calls run on its own OpenMP team.
+class HostTeam {
+ public:
+  HostTeam() { tadpole_use_host_team(1); }
+  ~HostTeam() { tadpole_use_host_team(0); }
+  HostTeam(const HostTeam&) = delete;
+  HostTeam& operator=(const HostTeam&) = delete;
+};
+
+/// The codes of ForeignChain.Team.
+enum Team : std::uint8_t { kNoTeam, kWorkers, kHostTeam };
+
 jint typesOf(const tadpole_op_info& op) {
   jint types = 0;
   for (const DataType type : kCommonTypes) {
@@ -38,12 +50,14 @@ jint typesOf(const tadpole_op_info& op) {
 
 }  // namespace
 
-TADPOLE_FOREIGN(jboolean, tryRun, jlongArray words, jint length, jboolean startsThreads) {
+TADPOLE_FOREIGN(jboolean, tryRun, jlongArray words, jint length, jint team) {
   return guarded(env, [&]() -> jboolean {
     const CallList list(env, words, length);
     const List<tadpole_call> calls = list.calls();
     std::optional<OneThread> alone;
-    if (startsThreads == 0) alone.emplace();
+    if (team == kNoTeam) alone.emplace();
+    std::optional<HostTeam> shared;
+    if (team == kHostTeam) shared.emplace();
     const std::int32_t status =
         calls.size() == 1 ? tadpole_exec(calls.data()) : tadpole_exec_chain(calls.data(), calls.count());
     if (status == TADPOLE_INVALID_ARGUMENT) return JNI_FALSE;

@@ -8,6 +8,22 @@ import java.util.stream.IntStream;
  * belongs to one thread.
  */
 public final class ForeignChain {
+  /** The threads that help with large calls. */
+  public enum Team {
+    /** None, unless {@link Tadpole#setThreads} has named a count. */
+    NONE(0),
+    /** tadpole's own workers. */
+    WORKERS(1),
+    /** The OpenMP team that the other library has started from the calling thread. */
+    HOST(2);
+
+    private final int code;
+
+    Team(int code) {
+      this.code = code;
+    }
+  }
+
   /** Each family's types by opNum, as sets of 1 << code. */
   private static final int[][] ACCEPTED_TYPES =
       IntStream.rangeClosed(0, Ops.Softmax.FAMILY)
@@ -60,12 +76,10 @@ public final class ForeignChain {
   /**
    * Runs the calls.
    *
-   * @param startsThreads if false, they stay on this thread, unless {@link Tadpole#setThreads} has
-   *     named a count
    * @return false, with nothing written, if the engine refuses their shapes, types or params
    * @throws TadpoleException for any other failure
    */
-  public boolean tryRun(boolean startsThreads) {
-    return ForeignNative.tryRun(calls.words(), calls.length(), startsThreads);
+  public boolean tryRun(Team team) {
+    return ForeignNative.tryRun(calls.words(), calls.length(), team.code);
   }
 }

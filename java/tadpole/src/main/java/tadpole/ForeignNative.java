@@ -12,7 +12,7 @@ final class ForeignNative {
   static native int[] acceptedTypes(int family);
 
   /** Takes the words of a {@link CallList}. */
-  static native boolean tryRun(long[] words, int length, boolean startsThreads);
+  static native boolean tryRun(long[] words, int length, int team);
 
   static native long borrow(long address, long[] shapeInfo);
 

@@ -45,7 +45,7 @@ class ForeignTest {
     }
     chain.add(Ops.ReduceSame.FAMILY, Ops.ReduceSame.Sum, x, null, sums, new int[] {1}, NO_PARAMS);
     int threads = Tadpole.threads();
-    assertTrue(chain.tryRun(false));
+    assertTrue(chain.tryRun(ForeignChain.Team.NONE));
     assertArrayEquals(new float[] {1, 2, 3, 4, 24, 26}, memory.toFloatArray());
     assertEquals(threads, Tadpole.threads());
   }
@@ -57,7 +57,7 @@ class ForeignTest {
         Ops.TransformSame.FAMILY, Ops.TransformSame.Neg, matrix, null, matrix, NO_AXES, NO_PARAMS);
     chain.add(
         Ops.TransformSame.FAMILY, Ops.TransformSame.Neg, matrix, null, sums, NO_AXES, NO_PARAMS);
-    assertFalse(chain.tryRun(true));
+    assertFalse(chain.tryRun(ForeignChain.Team.WORKERS));
     assertArrayEquals(new float[] {1, 2, 3, 4, 0, 0}, memory.toFloatArray());
   }
 

@@ -6,9 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import tadpole.bench.Nd4jTimer.Neighbour;
 import tadpole.bench.Nd4jTimer.Times;
@@ -22,6 +20,9 @@ public final class UnderNd4j {
   private static final int ROUNDS = 4;
   private static final long ROUND_MILLIS = 16;
   private static final long WARM_UP_MILLIS = 60;
+
+  /** Long enough for the jar to choose its threads for a new neighbour. */
+  private static final long SETTLE_MILLIS = 3000;
 
   private record Row(String id, Times ours, Times stock) {
     double lead() {
@@ -49,7 +50,9 @@ public final class UnderNd4j {
       UnderNd4j benchmark = new UnderNd4j(ours, stock);
       benchmark.warmUp(selection);
       for (long size : selection.sizes()) {
-        benchmark.report(selection.workloads(size), size);
+        for (Neighbour neighbour : Neighbour.values()) {
+          benchmark.report(selection.workloads(size), size, neighbour);
+        }
       }
     }
   }
@@ -65,31 +68,35 @@ public final class UnderNd4j {
     }
   }
 
-  private void report(List<Workload> workloads, long size)
+  private void report(List<Workload> workloads, long size, Neighbour neighbour)
       throws IOException, InterruptedException {
-    System.out.printf(
-        "N = %d; lead, then microseconds on tadpole and on ND4J: alone, after a stock op and after mmul%n",
-        size);
-    Map<Neighbour, List<Row>> columns = new EnumMap<>(Neighbour.class);
-    for (Workload workload : workloads) {
-      System.out.printf("%-20s", workload.id());
-      for (Neighbour neighbour : Neighbour.values()) {
-        Row row = compare(workload, size, neighbour);
-        System.out.printf(" | %6.2fx %9.2f %10.2f", row.lead(), row.ours.call(), row.stock.call());
-        columns.computeIfAbsent(neighbour, _ -> new ArrayList<>()).add(row);
-      }
-      System.out.println(
-          columns.get(Neighbour.NONE).getLast().ours.declined() ? "  (declined)" : "");
+    if (workloads.isEmpty()) {
+      return;
     }
-    columns.forEach((neighbour, rows) ->
-        System.out.printf(
-            "%d cases %s: %s%s%n",
-            rows.size(),
-            neighbour.title,
-            summary(rows, Row::lead),
-            neighbour == Neighbour.NONE
-                ? ""
-                : "; with that op's time " + summary(rows, Row::leadOfBoth)));
+    System.out.printf(
+        "N = %d, %s; lead, then microseconds on tadpole and on ND4J%n", size, neighbour.title);
+    stock.time(workloads.getFirst(), size, neighbour, SETTLE_MILLIS);
+    ours.time(workloads.getFirst(), size, neighbour, SETTLE_MILLIS);
+    List<Row> rows = new ArrayList<>();
+    for (Workload workload : workloads) {
+      Row row = compare(workload, size, neighbour);
+      System.out.printf(
+          "%-20s %6.2fx %9.2f %10.2f%s%n",
+          row.id,
+          row.lead(),
+          row.ours.call(),
+          row.stock.call(),
+          row.ours.declined() ? "  (declined)" : "");
+      rows.add(row);
+    }
+    System.out.printf(
+        "%d cases %s: %s%s%n",
+        rows.size(),
+        neighbour.title,
+        summary(rows, Row::lead),
+        neighbour == Neighbour.NONE
+            ? ""
+            : "; with that op's time " + summary(rows, Row::leadOfBoth));
   }
 
   /**

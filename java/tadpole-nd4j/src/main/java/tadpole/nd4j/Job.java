@@ -119,7 +119,7 @@ final class Job {
   boolean tryRun() {
     try {
       return !declines.getAsBoolean()
-          && chain.tryRun(Threads.mayStartFor(mostElements))
+          && chain.tryRun(Threads.teamFor(mostElements))
           && !discards.getAsBoolean();
     } finally {
       if (scratch != null) {

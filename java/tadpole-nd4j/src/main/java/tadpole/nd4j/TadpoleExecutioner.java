@@ -131,6 +131,9 @@ public final class TadpoleExecutioner extends NativeOpExecutioner {
     long start = job == null ? 0 : profilingConfigurableHookIn(op);
     boolean served = job != null && tryRun(job, op, context);
     OpCounts.count(op.opName(), served);
+    if (!served) {
+      Threads.noteStockOp(getX(op, context));
+    }
     if (served && isNew(job.result(), op, context)) {
       setZ(job.result(), op, context);
     }
