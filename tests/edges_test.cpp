@@ -83,6 +83,18 @@ TEST_P(Edges, SumsOfDoublesNeitherOverflowNorUnderflowOnTheWay) {
   check("reduce3", "Dot", {{1e200L, 1e-200L}, {1e-200L, 1e200L}});
   check("reduce3", "Dot", {{1e200L, 1e200L}, {3e108L, -3e108L}});
   check("reduce3", "Dot", {{1e300L, kInf}, {1e300L, 1e-300L}});
+  // A row is summed in pieces of 128, so these meet a state that has already been scaled.
+  const auto runsOf = [](Real first, Real second) {
+    Values values(128, first);
+    values.resize(256, second);
+    return values;
+  };
+  check("reduce_float", "Mean", {runsOf(1e300L, 1)});
+  check("reduce_float", "Mean", {runsOf(1, 1e308L)});
+  check("reduce3", "Dot", {runsOf(1e-275L, 1e-270L), {1}});
+  check("reduce3", "Dot", {runsOf(1e300L, 1), {1}});
+  check("reduce3", "ManhattanDistance", {{top / 64, 0x1p-1070L}, {0, -0x1p-1072L}});
+  check("reduce3", "JaccardDistance", {{0x1p-1070L, 0x1p-1073L}, {0x1p-1072L, 0x1p-1071L}});
   check("reduce3", "JaccardDistance", {{top, top / 2}, {-top / 2, top}});
 }
 

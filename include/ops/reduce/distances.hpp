@@ -8,20 +8,22 @@ namespace tadpole::ops::reduce {
 struct Dot : Reduction<2> {
   static constexpr Spec kSpec{.formula = "sum(x * y)", .accuracy = Accuracy::Summed};
   template <class T>
-  using State = Total<T>;
+  using State = Total<T, 2>;
   static constexpr bool kMultiplies = true;
   template <class Totals, class T>
   TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x, T y) {
     state.addProduct(x, y);
   }
-  template <class T>
-  TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
+  template <class T, class Totals>
+  TADPOLE_OP static T finish(const Constants& /*c*/, const Totals& state, double /*n*/) {
     return static_cast<T>(state.value());
   }
 };
 
 struct ManhattanDistance : Dot {
   static constexpr Spec kSpec{.formula = "sum(abs(x - y))", .accuracy = Accuracy::Summed};
+  template <class T>
+  using State = Total<T>;
   static constexpr bool kMultiplies = false;
   template <class Totals, class T>
   TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x, T y) {
@@ -87,14 +89,14 @@ struct JaccardDistance : Reduction<2> {
   static constexpr Spec kSpec{.formula = "1 - sum(min(x, y)) / sum(max(x, y))", .accuracy = Accuracy::Summed};
   static constexpr double kOfNothing = math::kNan<double>;
   template <class T>
-  using State = std::conditional_t<math::kIsFloat32<T>, Sums<T, 2>, RescaledSums<2>>;
+  using State = std::conditional_t<math::kIsFloat32<T>, Sums<T, 2>, RescaledSums<2, 1>>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x, T y) {
     if constexpr (!math::kIsFloat32<T>) {
       const double size = math::atLeast(math::abs(x), math::abs(y));
       const double scale = state.factorFor(math::isFinite(size) ? size : 1);
-      x = x * scale * scale;
-      y = y * scale * scale;
+      x *= scale;
+      y *= scale;
     }
     // The sum of the differences does not cancel for near-identical operands, as 1 - ratio would. Nothing else makes it
     // negative, so -inf there stands for an infinite sum of maxima beside a finite sum of minima.

@@ -14,8 +14,8 @@ struct Sum : Reduction<1> {
   TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x) {
     state.add(x);
   }
-  template <class T>
-  TADPOLE_OP static T finish(const Constants& /*c*/, const State<T>& state, double /*n*/) {
+  template <class T, class Totals>
+  TADPOLE_OP static T finish(const Constants& /*c*/, const Totals& state, double /*n*/) {
     return static_cast<T>(state.value());
   }
 };
@@ -54,6 +54,8 @@ struct AMean : ASum {
 
 struct SquaredNorm : Sum {
   static constexpr Spec kSpec{.formula = "sum(x^2)", .accuracy = Accuracy::Summed};
+  template <class T>
+  using State = Total<T, 2>;
   static constexpr bool kMultiplies = true;
   template <class Totals, class T>
   TADPOLE_OP static void step(const Constants& /*c*/, Totals& state, T x) {
@@ -120,6 +122,8 @@ struct NormP : Reduction<2, Pivot::LargestPower> {
 struct Entropy : Sum {
   static constexpr Spec kSpec{.formula = "-sum(x * ln(x)), a term with x = 0 counting as 0",
                               .accuracy = Accuracy::Summed};
+  template <class T>
+  using State = Total<T, 2>;
   template <class T>
   TADPOLE_OP static void step(const Constants& /*c*/, State<T>& state, T x) {
     state.addProduct(-x, math::log(x == 0 ? T{1} : x));

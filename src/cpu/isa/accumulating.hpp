@@ -25,10 +25,8 @@ class Accumulating {
                            State state = planes.load(tad * panel.stateStep);
                            if constexpr (kSumsShort) {
                              const auto sums = foldRow<typename State::Short>(constants, lines, count, prefetcher);
-                             if (ops::reduce::isInDoubt<Op>(sums) == 0) [[likely]] {
-                               state.absorb(sums);
+                             if (tryAbsorb(state, sums)) [[likely]]
                                return planes.store(tad * panel.stateStep, state);
-                             }
                            }
                            state.merge(foldRow<State>(constants, lines, count, prefetcher));
                            planes.store(tad * panel.stateStep, state);
@@ -146,6 +144,19 @@ class Accumulating {
       for (int i = 0; i < kLanes; ++i) stepLane(constants, planes, i, x, y, (i >= back) & (i < end));
     }
     return lanes.fold();
+  }
+
+  /// False, with the state unchanged, if the sums are in doubt.
+  template <class Short>
+  TADPOLE_OP static bool tryAbsorb(State& state, const Short& sums) {
+    if constexpr (requires { state.tryAbsorbUnscaled(sums); }) {
+      if (state.tryAbsorbUnscaled(sums)) [[likely]]
+        return true;
+    }
+    if (ops::reduce::isInDoubt<Op>(sums) != 0) [[unlikely]]
+      return false;
+    state.absorb(sums);
+    return true;
   }
 
   template <class Short>
