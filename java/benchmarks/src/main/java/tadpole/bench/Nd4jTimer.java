@@ -34,7 +34,9 @@ public final class Nd4jTimer implements AutoCloseable {
   private final Process process;
 
   Nd4jTimer(boolean onTadpole) throws IOException {
-    process = OtherJvm.start(Nd4jTimer.class, Boolean.toString(onTadpole));
+    // While a heap grows, its page faults add 3 us to each call.
+    String[] settledHeap = {"-Xms512m", "-Xmn256m", "-XX:+AlwaysPreTouch"};
+    process = OtherJvm.start(Nd4jTimer.class, Boolean.toString(onTadpole), settledHeap);
   }
 
   /**
