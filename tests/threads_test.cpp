@@ -126,6 +126,14 @@ bool workersMayUseEveryCore() {
 
 TEST(Threads, WorkersMayUseEveryCoreOfTheirCaller) { EXPECT_IN_FRESH_PROCESS(workersMayUseEveryCore()); }
 
+bool callerOnOneCoreGetsWorkers() {
+  cpu_set_t one{};
+  CPU_SET(sched_getcpu(), &one);
+  return sched_setaffinity(0, sizeof(one), &one) == 0 && startWorkers(3).size() == 2;
+}
+
+TEST(Threads, ANamedCountHoldsOnOneCore) { EXPECT_IN_FRESH_PROCESS(callerOnOneCoreGetsWorkers()); }
+
 bool hasNoTeam() {
 #ifdef KMP_VERSION_MAJOR
   // LLVM's runtime keeps the threads of a team that has ended, asleep, for the next one.

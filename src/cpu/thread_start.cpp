@@ -69,19 +69,18 @@ struct Launch {
   }
 };
 
-/// In a virtual machine, Linux often queues a new thread behind its busy parent while other cores idle. A team that
-/// began there took 4 to 8 ms to join in the work.
-void beginOnAnotherCore(ThreadAttributes& attributes, cpu_set_t allowed) {
-  CPU_CLR(sched_getcpu(), &allowed);
-  if (CPU_COUNT(&allowed) > 0) pthread_attr_setaffinity_np(attributes.get(), sizeof(allowed), &allowed);
-}
-
-bool blockSignals(ThreadAttributes& attributes) {
+/// Gives whether the thread has started. It begins on one of `firstCores`, unless that is null.
+bool tryStart(Launch* launch, const cpu_set_t* firstCores) {
+  ThreadAttributes attributes;
+  pthread_attr_setdetachstate(attributes.get(), PTHREAD_CREATE_DETACHED);
+  if (firstCores != nullptr) pthread_attr_setaffinity_np(attributes.get(), sizeof(*firstCores), firstCores);
   sigset_t blocked;
   sigfillset(&blocked);
   // A fault goes to the thread that has caused it, and if it were blocked it would bypass the host's handler.
   for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
-  return pthread_attr_setsigmask_np(attributes.get(), &blocked) == 0;
+  pthread_t thread{};
+  return pthread_attr_setsigmask_np(attributes.get(), &blocked) == 0 &&
+         pthread_create(&thread, attributes.get(), Launch::run, launch) == 0;
 }
 
 }  // namespace
@@ -89,12 +88,11 @@ bool blockSignals(ThreadAttributes& attributes) {
 bool startBackgroundThread(std::function<void()> body) {
   auto launch = std::make_unique<Launch>(Launch{std::move(body)});
   sched_getaffinity(0, sizeof(launch->allowed), &launch->allowed);
-  ThreadAttributes attributes;
-  pthread_attr_setdetachstate(attributes.get(), PTHREAD_CREATE_DETACHED);
-  beginOnAnotherCore(attributes, launch->allowed);
-  pthread_t thread{};
-  if (!blockSignals(attributes) || pthread_create(&thread, attributes.get(), Launch::run, launch.get()) != 0)
-    return false;
+  // In a virtual machine, Linux often queues a new thread behind its busy parent for milliseconds while other cores
+  // idle. The second try is for a caller that has no other core, or may not choose one.
+  cpu_set_t others = launch->allowed;
+  CPU_CLR(sched_getcpu(), &others);
+  if (!tryStart(launch.get(), &others) && !tryStart(launch.get(), nullptr)) return false;
   std::ignore = launch.release();
   return true;
 }

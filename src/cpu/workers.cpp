@@ -94,9 +94,8 @@ class Workers {
   /// The life of the owner's thread. `tryLeave` takes an idle team out of service, unless a caller holds it.
   template <class TryLeave>
   void own(TryLeave tryLeave) {
-    // libgomp's threads spin while a team starts, unless it has more threads than the process has cores. Spinning, they
-    // keep a new thread from its core for milliseconds. So a spare thread, which only sleeps, makes the team one
-    // larger.
+    // While a team starts, its threads spin and can keep a new one from its core for milliseconds. libgomp lets them
+    // sleep instead if it has more threads than cores, so the team gets a spare thread that does nothing.
     const int spares = omp_get_proc_bind() == omp_proc_bind_false ? 1 : 0;
     int workers = 0;
     try {
